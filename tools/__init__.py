@@ -1,0 +1,1 @@
+"""Development tools: the real components that the tests and `make deploy` run against."""
