@@ -1,0 +1,34 @@
+"""The one place that reads and writes users' YAML and JSON, with the meaning that kubectl gives them.
+
+for document in read_paths(["manifests/"]):
+    for obj in kubernetes_objects(document):
+        print(obj.value["kind"], obj.source, obj.locate(("metadata", "name")))
+"""
+
+from ._document import Document
+from ._errors import DuplicateKeyError, ErrorHandler, Position, ValuePath, YamlError
+from ._inputs import STDIN_NAME, find_inputs, read_documents, read_file, read_paths
+from ._limits import MAX_ALIAS_CHARACTERS, MAX_ALIAS_VALUES, MAX_BYTES, MAX_DEPTH
+from ._objects import kubernetes_objects
+from ._writer import dump, dump_all
+
+__all__ = [
+    "MAX_ALIAS_CHARACTERS",
+    "MAX_ALIAS_VALUES",
+    "MAX_BYTES",
+    "MAX_DEPTH",
+    "STDIN_NAME",
+    "Document",
+    "DuplicateKeyError",
+    "ErrorHandler",
+    "Position",
+    "ValuePath",
+    "YamlError",
+    "dump",
+    "dump_all",
+    "find_inputs",
+    "kubernetes_objects",
+    "read_documents",
+    "read_file",
+    "read_paths",
+]
