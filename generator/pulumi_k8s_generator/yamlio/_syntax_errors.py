@@ -8,6 +8,7 @@ import yaml
 
 from ._chunk import Chunk
 from ._errors import YamlError, position_at
+from ._limits import TOO_DEEP
 from ._values import AFTER_THE_END, COMPLEX_KEY
 
 _TEMPLATE = "this is an unrendered template ('{{ ... }}'); render it first, e.g. with `helm template`, or quote it"
@@ -20,6 +21,12 @@ _TEMPLATE_START = re.compile(r"\{\{|\{%")
 _TAB_IN_INDENT = re.compile(r"[ -]*\t")
 # The pure-Python parser quotes what it found.
 _ECHO = re.compile(r"(,? but (?:found|got) .*|(?<=character) '.*'|(?<=character) \".*\"|(?<=handle) '.*'|'utf-8' .*)")
+_STRAY_TEXT = [
+    (re.compile("(\ufeff)"), "a byte order mark stands in the middle of the file, as when files are joined; remove it"),
+    (re.compile("(```)"), "a Markdown code fence is not YAML; remove the line"),
+    (re.compile(r" *(//|/\*)"), "neither JSON nor YAML has '//' or '/*' comments; remove it"),
+    (re.compile(r"(?:[ -]*|[^:]*:)(\xa0)"), "a no-break space stands where a plain space is needed; replace it"),
+]
 _HINTS = {
     "mapping values are not allowed": "check the indentation, and quote a value that contains ': '",
     "cannot start any token": "quote a value that starts with '@', '`' or '%'",
@@ -38,7 +45,10 @@ def forbidden_character(chunk: Chunk) -> YamlError:
 
 
 def explain_refusal(chunk: Chunk, error: YamlError) -> YamlError:
-    """`name: {{ x }}` is good syntax: a mapping whose key is a mapping."""
+    """The cause behind good syntax that means something else: `{{ x }}` is a mapping whose key is a mapping."""
+    if error.cause == AFTER_THE_END and "\r---" in chunk.text:
+        cause = "lines end in a bare CR, so kubectl would read only the first document; save with LF or CRLF"
+        return YamlError(error.source, error.line, error.column, cause)
     if error.cause == COMPLEX_KEY and error.line is not None:
         return _template_on(chunk, _LINE_BREAK.split(chunk.text), [error.line - chunk.start.line]) or error
     return error
@@ -56,10 +66,14 @@ def explain_syntax(chunk: Chunk, error: yaml.MarkedYAMLError) -> YamlError:
         return template
     if tab := _TAB_IN_INDENT.match(lines[line]):
         return YamlError(chunk.source, *chunk.position(line, tab.end() - 1), _TAB)
-    if lines[line].startswith("\ufeff"):
-        column, cause = 0, "a byte order mark stands in the middle of the file, as when files are joined; remove it"
-    elif lines[line][column : column + 1] == "\t":
+    for suspect in (line, opened, max(line - 1, 0)):
+        for sign, cause in _STRAY_TEXT:
+            if stray := sign.match(lines[suspect]):
+                return YamlError(chunk.source, *chunk.position(suspect, stray.start(1)), cause)
+    if lines[line][column : column + 1] == "\t":
         cause = "a tab is not allowed here; use spaces"
+    elif "nesting depth" in problem:  # libyaml looks ahead, and may reach its own limit first
+        cause = TOO_DEEP
     elif "<document start>" in problem and chunk.text.lstrip().startswith("%"):
         line, column, cause = 0, 0, "kubectl does not accept directives such as %YAML; remove the line"
     elif "<document start>" in problem:
