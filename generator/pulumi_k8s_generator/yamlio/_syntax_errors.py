@@ -66,7 +66,7 @@ def explain_syntax(chunk: Chunk, error: yaml.MarkedYAMLError) -> YamlError:
         return template
     if tab := _TAB_IN_INDENT.match(lines[line]):
         return YamlError(chunk.source, *chunk.position(line, tab.end() - 1), _TAB)
-    for suspect in (line, opened, max(line - 1, 0)):
+    for suspect in (line, opened, max(line - 1, 0), 0):
         for sign, cause in _STRAY_TEXT:
             if stray := sign.match(lines[suspect]):
                 return YamlError(chunk.source, *chunk.position(suspect, stray.start(1)), cause)
