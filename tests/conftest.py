@@ -67,3 +67,26 @@ def cluster():
 def namespace(cluster):
     """The name of a new namespace in `cluster`. It goes away with the cluster."""
     return cluster.create_namespace()
+
+
+@pytest.fixture
+def stack(request):
+    """Make a `tools.stack.Stack` from a program's text or a project's folder.
+
+    It deploys to `cluster`, unless `kubeconfig` is given (None for render mode). Nothing is destroyed afterwards.
+    """
+    from tools.stack import Stack
+
+    def make(source, *, files=None, config=None, **options):
+        if "kubeconfig" not in options:
+            options["kubeconfig"] = request.getfixturevalue("cluster").kubeconfig
+        made = Stack(source if isinstance(source, Path) else None, **options)
+        request.addfinalizer(made.close)
+        if not isinstance(source, Path):
+            made.set_program(source)
+        for name, text in (files or {}).items():
+            made.write(name, text)
+        made.set_config(config or {})
+        return made
+
+    return make

@@ -3,10 +3,13 @@
 import fcntl
 import hashlib
 import os
+import platform
 import shutil
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
+
+PLATFORM = (sys.platform, platform.machine())
 
 
 def say(message: str) -> None:

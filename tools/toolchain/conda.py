@@ -1,7 +1,6 @@
 """The control plane and the Kubernetes command-line tools, from conda-forge."""
 
 import asyncio
-import platform
 import sys
 from pathlib import Path
 
@@ -20,7 +19,7 @@ PACKAGES = (
 
 def kubernetes_bin() -> Path:
     """The folder with etcd, kube-apiserver, kube-controller-manager, kubectl, helm and kustomize."""
-    folder = cache.entry("kubernetes", [sys.platform, platform.machine(), *PACKAGES])
+    folder = cache.entry("kubernetes", [*cache.PLATFORM, *PACKAGES])
 
     def fill(staging: Path) -> None:
         cache.say(f"installing {', '.join(PACKAGES)} from conda-forge")
