@@ -21,23 +21,28 @@ _SCALAR_OF_REF = {ref: scalar for scalar, ref in PULUMI_REFS.items()} | {"pulumi
 
 
 def load_file(path: Path) -> Package:
+    try:
+        content = path.read_bytes()
+    except OSError as error:
+        raise GeneratorError(f"{path}: cannot read it: {error.strerror}") from None
+    return load(parse_json(content, str(path)), str(path))
+
+
+def parse_json(content: bytes, source: str) -> object:
     def without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         entries = dict(pairs)
         if len(entries) < len(pairs):
             key = Counter(key for key, _ in pairs).most_common(1)[0][0]
-            raise GeneratorError(f"{path}: the key {key!r} is given twice in one object")
+            raise GeneratorError(f"{source}: the key {key!r} is given twice in one object")
         return entries
 
     try:
         # Given bytes, json detects a byte order mark and UTF-16.
-        document = json.loads(path.read_bytes(), object_pairs_hook=without_duplicates)
-    except OSError as error:
-        raise GeneratorError(f"{path}: cannot read it: {error.strerror}") from None
+        return json.loads(content, object_pairs_hook=without_duplicates)
     except json.JSONDecodeError as error:
-        raise GeneratorError(f"{path}:{error.lineno}:{error.colno}: not JSON: {error.msg}") from None
+        raise GeneratorError(f"{source}:{error.lineno}:{error.colno}: not JSON: {error.msg}") from None
     except (UnicodeDecodeError, RecursionError) as error:
-        raise GeneratorError(f"{path}: not JSON: {error}") from None
-    return load(document, str(path))
+        raise GeneratorError(f"{source}: not JSON: {error}") from None
 
 
 def load(document: object, source: str) -> Package:

@@ -26,6 +26,11 @@ class Node:
     def __getitem__(self, key: str) -> Node:
         return Node(self._mapping().get(key), key, self)
 
+    @property
+    def value(self) -> object:
+        """The value as it is, for a keyword that may have several types."""
+        return self._value
+
     def at(self, index: int) -> Node:
         values = self._list()
         return Node(values[index] if index < len(values) else None, index, self)

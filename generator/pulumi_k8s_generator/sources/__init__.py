@@ -1,0 +1,1 @@
+"""Builds the model from OpenAPI documents. Nothing here reads a file or the network."""

@@ -1,0 +1,137 @@
+"""Which kinds become resources, and what OpenAPI's definitions do not say of them: scope, aliases, successors."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+
+from ..errors import GeneratorError
+from ..model import Kind, Package, Token, refs_in
+from ..model.tokens import LIST_META
+from .fixups import FixUp, on_kinds
+
+# Alike in every version, and in `extensions` and the group that a kind moved to; so kinds go by name alone.
+_UNSERVED_KIND_IS_NAMESPACED = {
+    "AuditSink": False,
+    "ClusterCIDR": False,
+    "CompositePodGroup": True,
+    "Eviction": True,
+    "EvictionRequest": True,
+    "PodGroup": True,
+    "PodPreset": True,
+    "PodScheduling": True,
+    "PodSchedulingContext": True,
+    "PodSecurityPolicy": False,
+    "ResourceClaimParameters": True,
+    "ResourceClass": False,
+    "ResourceClassParameters": True,
+    "ResourcePoolStatusRequest": False,
+    "Status": False,
+    "Workload": True,
+}
+
+_SUCCESSORS = {
+    "AuditSink": "the API server's audit webhook backend",
+    "ClusterCIDR": "the controller manager's --cluster-cidr flag, or the network plugin's own address pools",
+    "PodPreset": "a mutating admission policy or webhook",
+    "PodScheduling": "ResourceSlices, from which the scheduler allocates devices itself",
+    "PodSchedulingContext": "ResourceSlices, from which the scheduler allocates devices itself",
+    "PodSecurityPolicy": "Pod Security Admission",
+    "ResourceClaimParameters": "the requests and config in a ResourceClaim's spec.devices",
+    "ResourceClass": "resource.k8s.io/v1 DeviceClass",
+    "ResourceClassParameters": "the selectors and config in a DeviceClass's spec",
+}
+
+
+def _without(group: str | None, name: str | None, reason: str) -> FixUp:
+    def matches(token: Token) -> bool:
+        return group in (None, token.group) and name in (None, token.name)
+
+    return FixUp(f"leave out {' '.join(filter(None, (group, name)))}", reason, on_kinds(matches, lambda _: None))
+
+
+LEFT_OUT = (
+    _without("authentication.k8s.io", None, "its kinds are questions to the server, which stores nothing"),
+    _without("authorization.k8s.io", None, "its kinds are questions to the server, which stores nothing"),
+    _without("internal.apiserver.k8s.io", None, "only API servers write its objects"),
+    _without("core", "ComponentStatus", "it is a read-only health report"),
+    _without("core", "EphemeralContainers", "it is a subresource of a Pod"),
+    _without("policy", "Eviction", "it is a subresource of a Pod"),
+    _without(None, "Scale", "it is a subresource of a workload"),
+)
+
+
+def without_unused_types(package: Package) -> Package:
+    used: set[Token] = set()
+    pending = [*(kind.type for kind in package.kinds.values()), *({LIST_META} & package.types.keys())]
+    while pending:
+        token = pending.pop()
+        if token not in used:
+            used.add(token)
+            pending += (ref.token for prop in package.types[token].properties for ref in refs_in(prop.shape))
+    return replace(package, types={token: type_ for token, type_ in package.types.items() if token in used})
+
+
+def with_scopes(package: Package, served: Mapping[Token, bool]) -> Package:
+    """`served` tells, for the kinds that have a URL on some server, whether they are namespaced."""
+    scopes = {token.name: namespaced for token, namespaced in served.items() if token in package.kinds}
+    unserved = {token.name for token in package.kinds} - scopes.keys()
+    if stale := _UNSERVED_KIND_IS_NAMESPACED.keys() - unserved:
+        raise GeneratorError(f"the fix-up for the scope of {', '.join(sorted(stale))} matches nothing; remove it")
+    if unknown := unserved - _UNSERVED_KIND_IS_NAMESPACED.keys():
+        raise GeneratorError(f"no source gives the scope of {', '.join(sorted(unknown))}; add a fix-up in {__name__}")
+    scopes |= _UNSERVED_KIND_IS_NAMESPACED
+    return replace(package, kinds={t: replace(kind, namespaced=scopes[t.name]) for t, kind in package.kinds.items()})
+
+
+def with_aliases(package: Package) -> Package:
+    """A kind's versions are views of the same objects, even across groups, so moving between them replaces nothing."""
+    kinds = {
+        token: replace(kind, aliases=tuple(other for other in _namesakes(package, token) if other != token))
+        for token, kind in package.kinds.items()
+    }
+    return replace(package, kinds=kinds)
+
+
+def with_replacements(package: Package) -> Package:
+    kinds = dict(package.kinds)
+    unused = set(_SUCCESSORS)
+    for token, kind in package.kinds.items():
+        if not kind.lifespan.removed:
+            continue
+        current = [other for other in _namesakes(package, token) if not package.kinds[other].lifespan.removed]
+        if current:
+            best = max(current, key=lambda other: (other.group == token.group, _maturity(other.version)))
+            replacement = f"{best.api_version} {best.name}"
+        elif token.name in _SUCCESSORS:
+            replacement = _SUCCESSORS[token.name]
+            unused.discard(token.name)
+        else:
+            raise GeneratorError(f"nothing succeeds the removed kind {token}; add a fix-up in {__name__}")
+        kinds[token] = replace(kind, replacement=replacement)
+    if unused:
+        raise GeneratorError(f"the fix-up for what succeeds {', '.join(sorted(unused))} matches nothing; remove it")
+    return replace(package, kinds=kinds)
+
+
+def _with_short_group(kind: Kind) -> Kind:
+    old = [Token.of("apiregistration", token.version, token.name) for token in (*kind.aliases, kind.token)]
+    return replace(kind, aliases=(*kind.aliases, *old), list_aliases=(old[-1].named("APIServiceList"),))
+
+
+SHORT_GROUP_ALIASES = FixUp(
+    "APIService had a short group",
+    "old stacks hold it under tokens that lack `.k8s.io`",
+    on_kinds(lambda token: token.name == "APIService", _with_short_group),
+)
+
+
+def _namesakes(package: Package, token: Token) -> list[Token]:
+    return sorted(other for other in package.kinds if other.name == token.name)
+
+
+def _maturity(version: str) -> tuple[int, ...]:
+    """Kubernetes' own order: stable over beta over alpha, then the higher numbers."""
+    parts = re.fullmatch(r"v([0-9]+)(?:(alpha|beta)([0-9]+))?", version)
+    return (("alpha", "beta", None).index(parts[2]), int(parts[1]), int(parts[3] or 0)) if parts else ()

@@ -1,0 +1,1 @@
+"""Builds schema.json from pinned sources. docs/schema.md tells how."""
