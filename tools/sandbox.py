@@ -1,14 +1,13 @@
 """A temporary folder and child processes that never outlive this process."""
 
-import contextlib
-import os
-import signal
 import subprocess
 import sys
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import IO
+
+from tools import reaper
 
 
 class Sandbox:
@@ -18,7 +17,7 @@ class Sandbox:
         self.folder = Path(tempfile.mkdtemp(prefix=f"pulumi-k8s-{name}-")).resolve()
         self._children: list[subprocess.Popen[bytes]] = []
         self._reaper = subprocess.Popen(
-            [sys.executable, "-I", "-S", Path(__file__).with_name("reaper.py"), self.folder],
+            [sys.executable, "-I", "-S", reaper.__file__, self.folder],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
@@ -49,11 +48,10 @@ class Sandbox:
         return child
 
     def kill(self, child: subprocess.Popen[bytes]) -> None:
-        """End `child` and its process group."""
+        """End `child` and all that it started."""
         if child not in self._children:
             return
-        with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.killpg(child.pid, signal.SIGKILL)
+        reaper.kill_session(child.pid)
         child.wait()
         self._children.remove(child)
         self._tell_reaper(f"-{child.pid}")

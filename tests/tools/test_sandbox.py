@@ -7,13 +7,13 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 
-# The child inherits our pipe, so the pipe ends only once the child is gone too.
+# The grandchild has its own process group, as a Pulumi plugin has. It inherits our pipe, which ends only when it does.
 PARENT = """
 import sys
 from tools.sandbox import Sandbox
 sandbox = Sandbox("test")
-sandbox.spawn(["sleep", "600"], output=1)
-print(sandbox.folder, flush=True)
+grandchild = "import os, time; os.setpgid(0, 0); print(os.getcwd(), flush=True); time.sleep(60)"
+sandbox.spawn(["sh", "-c", '"$@"; true', "sh", sys.executable, "-c", grandchild], output=1)
 sys.stdin.read()
 sandbox.close()
 """

@@ -1,5 +1,11 @@
 """The harness itself, driven with the official SDK so that a fault in ours cannot hide a fault here."""
 
+import json
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 
 from tools.errors import ToolError
@@ -32,6 +38,8 @@ def test_a_whole_life_cycle(stack, cluster, namespace):
     assert created.outputs == {"uid": cluster.get(path)["metadata"]["uid"], "password": "-hunter2"}
     assert "warning" not in created.output
     assert "hunter2" not in created.output + str(project.export_state())
+
+    assert project.export_state() == json.loads(project.pulumi("stack", "export").output)["deployment"]
 
     project.set_config({"tier": "b"})
     changed = project.preview(expect_no_changes=True, check=False)
@@ -67,3 +75,32 @@ pulumi.export("note", open("note.txt").read())
     project = stack(tmp_path, kubeconfig=None, env={"PULUMI_K8S_GIVEN": "1"})
     assert project.up().outputs == {"seen": ["PULUMI_K8S_GIVEN"], "note": "here"}
     assert {path.name for path in tmp_path.iterdir()} == set(files)
+
+
+def test_each_result_keeps_its_own_outputs(stack):
+    project = stack("import pulumi; pulumi.export('run', 1)", kubeconfig=None)
+    first = project.up()
+    project.set_program("import pulumi; pulumi.export('run', 2)")
+    second = project.up()
+    assert (first.outputs, second.outputs) == ({"run": 1}, {"run": 2})
+
+
+def test_deploy_cleans_up_on_ctrl_c(tmp_path):
+    example, scratch = tmp_path / "slow", tmp_path / "scratch"
+    example.mkdir()
+    scratch.mkdir()
+    (example / "Pulumi.yaml").write_text("name: slow\nruntime: python\n")
+    (example / "__main__.py").write_text("import time; print('running'); time.sleep(600)")
+    script = f"""
+import signal, sys, tempfile, pathlib
+from tools import deploy
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits "ignore"
+tempfile.tempdir, deploy.EXAMPLES = {str(scratch)!r}, pathlib.Path({str(tmp_path)!r})
+sys.exit(deploy.main(["slow"]))
+"""
+    with subprocess.Popen([sys.executable, "-c", script], cwd=Path(__file__).parents[2], stdout=subprocess.PIPE) as run:
+        assert b"running\n" in run.stdout
+        assert len(list(scratch.iterdir())) == 2
+        run.send_signal(signal.SIGINT)
+        assert run.wait(30) == 130
+    assert list(scratch.iterdir()) == []

@@ -1,9 +1,7 @@
 """What one Pulumi command did."""
 
 import json
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -23,12 +21,8 @@ class Result:
     changes: dict[str, int]
     """Resources per operation, such as `{"create": 2, "same": 1}`. The stack itself counts; default providers don't."""
     steps: list[Step]
-    _read_outputs: Callable[[], dict[str, Any]] = field(repr=False)
-
-    @cached_property
-    def outputs(self) -> dict[str, Any]:
-        """The stack's outputs, with secrets in clear text. Read on first use, so use it before the next command."""
-        return self._read_outputs()
+    outputs: dict[str, Any] = field(default_factory=dict, repr=False)
+    """The stack's outputs after an `up` or a `refresh` that succeeded, with secrets in clear text."""
 
 
 class PulumiError(ToolError):

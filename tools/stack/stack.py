@@ -19,6 +19,7 @@ from tools.stack.result import PulumiError, Result, read_event_log
 from tools.toolchain import PLUGIN_FOLDER, kubernetes_bin, provider_plugin, pulumi_cli
 
 STACK_NAME = "test"
+_SCHEMA = Path(__file__).resolve().parents[2] / "schema.json"
 _INLINE = Path(__file__).with_name("inline.py")
 _NOT_COPIED = shutil.ignore_patterns("__pycache__", ".venv", "venv", f"Pulumi.{STACK_NAME}.yaml")
 _NOT_INHERITED = ("PULUMI_", "KUBECONFIG", "KUBERNETES_", "HELM_", "XDG_")
@@ -37,7 +38,7 @@ class Stack:
         *,
         python: Path | str = sys.executable,
         env: Mapping[str, str] | None = None,
-        schema: Path | None = None,
+        schema: Path | None = _SCHEMA,
         on_output: Callable[[str], object] | None = None,
         timeout: float = 300,
     ) -> None:
@@ -46,7 +47,7 @@ class Stack:
         :param kubeconfig: Leave it out for the provider's render mode.
         :param python: The interpreter that runs the program.
         :param env: More environment variables, for the program, the engine and the provider.
-        :param schema: A package schema for our provider build to serve, which importing a resource needs.
+        :param schema: The package schema that our provider build serves. Only importing a resource needs one.
         :param on_output: Called with each line as it is printed.
         :param timeout: The seconds that one command may take.
         """
@@ -129,13 +130,22 @@ class Stack:
 
     def outputs(self) -> dict[str, Any]:
         """The stack's outputs, with secrets in clear text."""
-        outputs: dict[str, Any] = json.loads(self.pulumi("stack", "output", "--json", "--show-secrets").output)
+        resources = self.export_state().get("resources") or []
+        root: dict[str, Any] = next((each for each in resources if each["type"] == "pulumi:pulumi:Stack"), {})
+        outputs: dict[str, Any] = root.get("outputs", {})
+        if '"ciphertext"' in json.dumps(outputs):  # decrypting takes a run of the CLI
+            printed = self.pulumi("stack", "output", "--json", "--show-secrets").output
+            # Warnings may stand before or after the document.
+            outputs = json.JSONDecoder().raw_decode(printed, f"\n{printed}".index("\n{"))[0]
         return outputs
+
+    @property
+    def state_file(self) -> Path:
+        return next(self.backend.glob(f".pulumi/stacks/*/{STACK_NAME}.json"))
 
     def export_state(self) -> dict[str, Any]:
         """The deployment (`resources` and so on) as it is stored: secrets stay encrypted."""
-        state: dict[str, Any] = json.loads(self.pulumi("stack", "export").output)["deployment"]
-        return state
+        return json.loads(self.state_file.read_bytes())["checkpoint"].get("latest") or {}
 
     def pulumi(self, *args: str | Path, check: bool = True) -> Result:
         """Run any CLI command that does not run the program."""
@@ -147,7 +157,10 @@ class Stack:
             command.append("--expect-no-changes")
         if operation in ("preview", "up") or "--run-program" in flags:
             command = [self.python, _INLINE, *command]
-        return self._run(command, operation, check=check)
+        result = self._run(command, operation, check=check)
+        if result.ok and operation in ("up", "refresh"):
+            result.outputs = self.outputs()
+        return result
 
     @property
     def _events(self) -> Path:
@@ -175,7 +188,7 @@ class Stack:
         finally:
             self._sandbox.kill(child)
         collector.join()
-        result = Result(status == 0, "".join(lines), *read_event_log(self._events), self.outputs)
+        result = Result(status == 0, "".join(lines), *read_event_log(self._events))
         if check and not result.ok:
             raise PulumiError(name, result)
         return result
