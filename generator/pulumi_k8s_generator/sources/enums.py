@@ -12,7 +12,7 @@ from .fixups import FixUp, on_property
 Values = tuple[str | int | float | bool, ...]
 Field = tuple[Token, str]
 
-# Go cannot tell "" from absent in a field that is no pointer, so the server defaults it or lets it pass.
+# The server takes "" for absent in these, mostly because Go cannot tell the two apart.
 _ACCEPT_EMPTY = (
     "apps:DaemonSetUpdateStrategy.type",
     "apps:DeploymentStrategy.type",
@@ -44,6 +44,7 @@ _ACCEPT_EMPTY = (
     "core:Toleration.operator",
     "resource.k8s.io:DeviceToleration.effect",
     "resource.k8s.io:DeviceToleration.operator",
+    "storage.k8s.io:StorageClass.reclaimPolicy",
 )
 
 _LATER_VALUES = (
@@ -96,6 +97,7 @@ def corrections() -> Iterator[FixUp]:
     """For packages that `with_enums` has filled."""
     for place in _ACCEPT_EMPTY:
         yield FixUp(f'{place} accepts ""', "the enum omits it", on_property(place, _adding("", lambda _: True)))
+    yield FixUp('ipFamilies refuses ""', "the enum has it", on_property("core:ServiceSpec.ipFamilies", _without_empty))
     for place, value in _LATER_VALUES:
         mentioned = re.compile(rf"\b{value}\b").search
         reason = "it came after the server that gives the enums, and only the description shows it"
@@ -110,6 +112,10 @@ def _adding(value: str, if_described: Callable[[str], object]) -> Callable[[Prop
         return replace(prop, shape=_with_enum(prop.shape, (*values, value)))
 
     return add
+
+
+def _without_empty(prop: Property) -> Property:
+    return replace(prop, shape=_with_enum(prop.shape, tuple(value for value in enum_of(prop.shape) if value)))
 
 
 def _fields(package: Package) -> Iterator[tuple[Field, Property]]:
