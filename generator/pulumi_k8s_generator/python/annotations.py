@@ -1,0 +1,127 @@
+"""Type expressions for the stubs. `pulumi_k8s._runtime.hints` says why inputs have the form that they do."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from ..model import ListOf, MapOf, OneOf, Property, Ref, Scalar, Shape, refs_in
+from .plan import Field, Module, Plan
+from .writer import Writer
+from .written import SDK
+
+_HINTS = f"{SDK}._runtime.hints"
+_ABC = "collections.abc"
+_INPUT_BUILTINS = {
+    "string": ("str",),
+    "integer": ("int",),
+    "number": ("float",),
+    "boolean": ("bool",),
+    "int-or-string": ("int", "str"),
+    "quantity": ("str", "float"),
+}
+_OUTPUT_BUILTIN = {"string": "str", "integer": "int", "number": "float", "boolean": "bool", "quantity": "str"}
+
+
+class Annotations:
+    """Writes the types of one stub file, importing what they name."""
+
+    def __init__(self, plan: Plan, module: Module, writer: Writer, *, in_outputs: bool) -> None:
+        self._plan = plan
+        self._module = module
+        self._writer = writer
+        self._in_outputs = in_outputs
+        self._hidden: set[str] = set()
+
+    def enter_class(self, fields: Iterable[Field]) -> None:
+        """A field named `int` hides the builtin within its class."""
+        self._hidden = {field.name for field in fields}
+
+    def builtin(self, name: str) -> str:
+        return self._writer.name("builtins", name) if name in self._hidden else name
+
+    def any(self) -> str:
+        return self._writer.name("typing", "Any")
+
+    def input(self, prop: Property, *, optional: bool) -> str:
+        if prop.const:
+            return self._wrap(self._literal([prop.const, None] if optional else [prop.const]))
+        return self._input(prop.shape, optional)
+
+    def output(self, prop: Property) -> str:
+        text = self._literal([prop.const]) if prop.const else self._output(prop.shape)
+        return text if prop.required or text == self.any() else f"{text} | None"
+
+    def output_class(self, ref: Ref) -> str:
+        return self._class(ref, "", outputs=True)
+
+    def _input(self, shape: Shape, optional: bool = False) -> str:
+        none = " | None" if optional else ""
+        if isinstance(shape, Scalar):
+            return self.any() if shape.type == "any" else self._wrap(self._scalar_input(shape) + none)
+        if isinstance(shape, OneOf):
+            return " | ".join(dict.fromkeys(self._input(member) for member in shape.members)) + none
+        if isinstance(shape, Ref):
+            return self._object_input(shape) + none
+        item = self._input(shape.item)
+        if any(refs_in(shape)):
+            alias = self._writer.name(_HINTS, "InputList" if isinstance(shape, ListOf) else "InputMap")
+            return f"{alias}[{item}]{none}"
+        return self._wrap(self._collection(shape, item) + none)
+
+    def _object_input(self, ref: Ref) -> str:
+        also: list[Ref] = []
+        type_ = None if ref.builtin else self._plan.types[ref.token].model
+        if type_ is None:
+            if ref.token.name.endswith("MetaPatch"):  # the only Patch types that a CRD package borrows
+                also.append(Ref(ref.token.named(ref.token.name.removesuffix("Patch")), builtin=True))
+        else:
+            also += [Ref(type_.patch_of)] if type_.patch_of else []
+            also += [Ref(type_.like, builtin=True)] if type_.like else []
+        args = " | ".join(self._class(each, "Args") for each in (ref, *also))
+        mapping = self._collection(MapOf(ref), self.any()) if type_ and type_.open else self._class(ref, "ArgsDict")
+        return f"{self._writer.name(_HINTS, 'InputObject')}[{mapping}, {args}]"
+
+    def _scalar_input(self, shape: Scalar) -> str:
+        if shape.type in ("asset", "archive"):
+            return self._writer.name("pulumi", shape.type.capitalize())
+        # The literals make an editor offer the values; the plain type beside them still takes any other.
+        values = [value for value in shape.enum if isinstance(value, str) and value]
+        literals = [self._literal(values)] if values else []
+        return " | ".join([*literals, *map(self.builtin, _INPUT_BUILTINS[shape.type])])
+
+    def _output(self, shape: Shape) -> str:
+        if isinstance(shape, Ref):
+            return self.output_class(shape)
+        if isinstance(shape, ListOf | MapOf):
+            return self._collection(shape, self._output(shape.item))
+        if isinstance(shape, Scalar) and shape.type in _OUTPUT_BUILTIN:
+            return self.builtin(_OUTPUT_BUILTIN[shape.type])
+        return self.any()
+
+    def _collection(self, shape: ListOf | MapOf, item: str) -> str:
+        if isinstance(shape, ListOf):
+            return f"{self._writer.name(_ABC, 'Sequence')}[{item}]"
+        return f"{self._writer.name(_ABC, 'Mapping')}[{self.builtin('str')}, {item}]"
+
+    def _wrap(self, text: str) -> str:
+        return f"{self._writer.name('pulumi', 'Input')}[{text}]"
+
+    def _literal(self, values: Iterable[str | None]) -> str:
+        return f"{self._writer.name('typing', 'Literal')}[{', '.join(map(ascii, values))}]"
+
+    def _class(self, ref: Ref, suffix: str, *, outputs: bool = False) -> str:
+        path, name = self._plan.locate(ref)
+        if not ref.builtin and path == self._module.path and outputs == self._in_outputs:
+            return name + suffix
+        # Relative, so that a generated package can be moved or renamed.
+        root = SDK + "." if ref.builtin else "." * (len(_parts(self._module.path)) + 1)
+        parts = [*_parts(path), *(["outputs"] if outputs else [])]
+        if not parts:
+            return self._writer.name(root, name + suffix)
+        alias = "_" + "_".join([*(["K8s"] if ref.builtin else []), *(part.title() for part in parts)])
+        self._writer.add_import(f"from {root}{'.'.join(parts[:-1])} import {parts[-1]} as {alias}")
+        return f"{alias}.{name}{suffix}"
+
+
+def _parts(path: str) -> list[str]:
+    return path.split(".") if path else []

@@ -1,0 +1,148 @@
+"""The .pyi files: what editors and type checkers read, and where `help()` finds its text."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from ..model import NamedEnum, Ref, Role
+from .annotations import Annotations
+from .plan import Field, Module, Plan, PlannedResource, PlannedType
+from .tables import enum_members
+from .writer import Writer
+from .written import SDK
+
+_NAME_DOC = ":param resource_name: The name of the resource in the stack."
+_OPTS_DOC = ":param opts: Options that control how Pulumi treats the resource."
+_DICT_METHODS = frozenset(dir(dict))
+
+
+def module_stub(plan: Plan, module: Module, submodules: Iterable[str]) -> str:
+    writer = Writer()
+    for name in submodules:
+        writer.add_import(f"from . import {name} as {name}")
+    for export in module.exports:
+        for name in export.names:
+            writer.add_import(f"from {export.source} import {name} as {name}")
+    classes = _InputClasses(writer, Annotations(plan, module, writer, in_outputs=False))
+    for name, enum in module.enums.items():
+        classes.enum(name, enum)
+    for resource in module.resources:
+        classes.args(resource.args_name, f"The arguments of {resource.name}.", resource.inputs, resource.open)
+        classes.resource(resource)
+    for type_ in module.types:
+        if type_.is_input:
+            classes.args(f"{type_.name}Args", type_.model.description, type_.fields, type_.model.open)
+            classes.typed_dict(type_)
+    return writer.text()
+
+
+def outputs_stub(plan: Plan, module: Module) -> str:
+    writer = Writer()
+    types = Annotations(plan, module, writer, in_outputs=True)
+    for type_ in module.types:
+        if not type_.is_output:
+            continue
+        types.enter_class(type_.fields)
+        fields = [(field, types.output(field.prop)) for field in _required_first(type_.fields)]
+        writer.line()
+        with writer.block(f"class {type_.name}({writer.name(f'{SDK}._runtime.outputs', 'OutputObject')}):"):
+            writer.docstring(type_.model.description)
+            parameters = [f"{field.name}: {text}{_default(field)}" for field, text in fields]
+            writer.line(f"def __init__({', '.join(_keyword_only(parameters))}) -> None: ...")
+            for field, text in fields:
+                hides = "  # type: ignore[assignment, misc, unused-ignore]" if field.name in _DICT_METHODS else ""
+                writer.line(f"{field.name}: {writer.name('typing', 'Final')}[{text}]{hides}")
+                writer.docstring(field.prop.description)
+    return writer.text()
+
+
+class _InputClasses:
+    def __init__(self, writer: Writer, types: Annotations) -> None:
+        self._writer = writer
+        self._types = types
+
+    def enum(self, name: str, enum: NamedEnum) -> None:
+        writer = self._writer
+        writer.line()
+        with writer.block(f"class {name}(str, {writer.name('enum', 'Enum')}):"):
+            writer.docstring(enum.description)
+            for member, value in enum_members(enum.values).items():
+                writer.line(f"{member} = {value!a}")
+
+    def args(self, name: str, description: str, fields: Sequence[Field], is_open: bool) -> None:
+        writer = self._writer
+        self._types.enter_class(fields)
+        typed = [(f, self._types.input(f.prop, optional=not f.prop.required)) for f in _required_first(fields)]
+        writer.line()
+        with writer.block(f"class {name}({writer.name(f'{SDK}._runtime.args', 'Args')}):"):
+            writer.docstring(description)
+            parameters = _keyword_only([f"{field.name}: {text}{_default(field)}" for field, text in typed])
+            self._init(parameters + self._others(is_open), description, map(_parameter_doc, fields))
+            for field, text in typed:
+                writer.line(f"{field.name}: {text}")
+                writer.docstring(field.prop.description)
+
+    def typed_dict(self, type_: PlannedType) -> None:
+        writer = self._writer
+        self._types.enter_class(type_.fields)
+        writer.line()
+        with writer.block(f"class {type_.name}ArgsDict({writer.name('typing', 'TypedDict')}, total=False):"):
+            writer.docstring(type_.model.description)
+            for field in _required_first(type_.fields):
+                text = self._types.input(field.prop, optional=not field.prop.required)
+                if field.prop.required:
+                    text = f"{writer.name('typing_extensions', 'Required')}[{text}]"
+                writer.line(f"{field.name}: {text}")
+                writer.docstring(field.prop.description)
+
+    def resource(self, resource: PlannedResource) -> None:
+        writer, types, model = self._writer, self._types, resource.model
+        types.enter_class(resource.outputs)
+        base = writer.name(*resource.base.split(":"))
+        if model.role is Role.KIND and model.kind:
+            base += f"[{types.output_class(Ref(model.kind.type))}]"
+        first = ["self", f"resource_name: {types.builtin('str')}"]
+        opts = f"opts: {writer.name('pulumi', 'ResourceOptions')} | None = None"
+        needs_args = any(field.prop.required for field in resource.inputs)
+        args = f"args: {resource.args_name}{'' if needs_args else ' | None = None'}"
+        keywords = [f"{field.name}: {types.input(field.prop, optional=True)} = None" for field in resource.inputs]
+        writer.line()
+        with writer.block(f"class {resource.name}({base}):"):
+            writer.docstring(model.description)
+            writer.line(f"@{writer.name('typing', 'overload')}")
+            self._init(
+                [*first, opts, *keywords, *self._others(resource.open)],
+                model.description,
+                [_NAME_DOC, _OPTS_DOC, *map(_parameter_doc, resource.inputs)],
+            )
+            writer.line(f"@{writer.name('typing', 'overload')}")
+            self._init([*first, args, opts], model.description, [_NAME_DOC, ":param args: Its fields.", _OPTS_DOC])
+            for field in resource.outputs:
+                writer.line(f"@{types.builtin('property')}")
+                output = f"{writer.name('pulumi', 'Output')}[{types.output(field.prop)}]"
+                with writer.block(f"def {field.name}(self) -> {output}:"):
+                    writer.docstring(field.prop.description)
+
+    def _init(self, parameters: Sequence[str], description: str, parameter_docs: Iterable[str]) -> None:
+        with self._writer.block(f"def __init__({', '.join(parameters)}) -> None:"):
+            self._writer.docstring("\n".join([description, "", *filter(None, parameter_docs)]))
+
+    def _others(self, is_open: bool) -> list[str]:
+        return [f"**Other: {self._types.any()}"] if is_open else []  # capitalised, so never a field's name
+
+
+def _required_first(fields: Iterable[Field]) -> list[Field]:
+    return sorted(fields, key=lambda field: not field.prop.required)
+
+
+def _keyword_only(parameters: list[str]) -> list[str]:
+    return ["self", "*", *parameters] if parameters else ["self"]
+
+
+def _default(field: Field) -> str:
+    return "" if field.prop.required else " = None"
+
+
+def _parameter_doc(field: Field) -> str:
+    description = field.prop.description.strip().replace("\n", "\n    ")
+    return description and f":param {field.name}: {description}"
