@@ -1,0 +1,1 @@
+"""The parts of the SDK that are written rather than generated. Generated modules export them."""

@@ -1,0 +1,154 @@
+"""The one pass over a resource's inputs, extended from plain data to Args, Outputs and Pulumi's other values."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cache
+from inspect import isawaitable
+from typing import Any, NamedTuple
+
+import pulumi
+
+from .._tables import SDK, ObjectType, Shape, table_of
+from .._validation.findings import Path, Severity
+from .._validation.values import UNKNOWN, Unchecked
+from .._validation.walker import Walker
+from .args import Args
+from .outputs import OutputObject
+
+_OFFICIAL_SDK = "pulumi_kubernetes"
+
+
+class _Slot(NamedTuple):
+    """A place in the wire form whose value is not there yet."""
+
+    container: Any
+    path: Path
+    value: Any
+    shape: Shape | None
+
+
+class Encoder(Walker):
+    """Leaves UNKNOWN where an Output or an awaitable stood, until `resolve` and then `seal` are called."""
+
+    def __init__(self, kube_version: str | None = None) -> None:
+        super().__init__(kube_version)
+        self._waiting: list[_Slot] = []
+        self._outputs: list[tuple[_Slot, object]] = []
+
+    @property
+    def is_waiting(self) -> bool:
+        return bool(self._waiting)
+
+    async def resolve(self) -> None:
+        """Fills in, and checks, every value that can be known. The wire form is then plain data, for the rules."""
+        for slot in self._waiting:  # the list grows: an Output may hold Outputs
+            value = slot.value
+            if isinstance(value, pulumi.Output):
+                if await value.is_secret():
+                    self.secrets.add(slot.path)
+                is_known = await value.is_known()
+                value = await value.future()
+                self._outputs.append((slot, value))
+                if not is_known:
+                    continue
+            else:
+                value = await value
+            slot.container[slot.path[-1]] = self.walk(value, slot.shape, slot.path, slot.container)
+        self._waiting = []
+
+    def seal(self) -> None:
+        """Puts the Outputs back, with their dependencies and secretness, and marks the fields that are secret."""
+        for (container, path, output, _), given in reversed(self._outputs):
+            encoded = container[path[-1]]
+            container[path[-1]] = output if encoded is given else _with_value(output, encoded)
+        for container, key in self.secret_fields:
+            container[key] = pulumi.Output.secret(container[key])
+
+    def walk_foreign(self, value: Any, shape: Shape | None, path: Path, container: Any) -> Any:
+        if isinstance(value, pulumi.Output) or isawaitable(value):
+            self._waiting.append(_Slot(container, path, value, shape))
+            return UNKNOWN
+        if isinstance(value, OutputObject):
+            return self.walk(dict(dict.items(value)), shape, path, container)
+        cls: type = type(value)
+        own_type = value._TYPE if isinstance(value, Args) else _our_type_of(cls)
+        if own_type is not None and (isinstance(value, Args) or vars(value).keys() <= own_type.by_name.keys()):
+            return self._walk_args(value, own_type, shape, path)
+        if isinstance(value, pulumi.Resource):
+            if shape is not None and shape.kind != "any":
+                name = ".metadata.name" if hasattr(type(value), "metadata") else "outputs, such as .id"
+                problem = f"a resource ({type(value).__name__}) is given where a value is needed"
+                self.report(path, problem, mend=f"Use its {name}.")
+            return value
+        if isinstance(value, pulumi.Asset | pulumi.Archive | type(pulumi.UNKNOWN)) or is_pulumi_args(value):
+            return value  # Pulumi knows how to send these
+        return super().walk_foreign(value, shape, path, container)
+
+    def _walk_args(self, args: object, own_type: ObjectType, shape: Shape | None, path: Path) -> Any:
+        attributes = vars(args)
+        self.remember(attributes)
+        fields, by_name = {}, own_type.by_name
+        for name, value in attributes.items():
+            if value is None:
+                continue
+            if name in by_name:
+                fields[by_name[name].sent] = value
+            elif own_type.open or type(value) is Unchecked:
+                fields[name] = value
+            elif "_TYPE" in vars(type(args)):  # a subclass may have attributes of its own
+                self.report_stray_attribute(own_type, name, path)
+        if shape is not None and shape.kind == "union":
+            shape = next((member for member in shape.members if member.kind == "object"), shape)
+        if shape is None or shape.kind == "any":
+            return self.walk_object(fields, own_type, path)
+        if shape.kind != "object":
+            if shape.kind != "map":
+                self.report_wrong_type(args, shape, path)
+            return self.walk_object(fields, own_type, path)
+        if shape.type is not own_type and not self._may_stand_for(args, own_type, shape.type, fields, path):
+            return self.walk_object(fields, own_type, path)
+        return self.walk_object(fields, shape.type, path)
+
+    def _may_stand_for(
+        self, args: object, given: ObjectType, needed: ObjectType, fields: Mapping[str, object], path: Path
+    ) -> bool:
+        """Another version's class, or a built-in one inside a CRD, is judged by its fields, as the server would."""
+        if given.plain is needed.plain or needed.open:
+            return True
+        shared = len(given.by_wire.keys() & needed.by_wire.keys())
+        if 2 * shared > min(len(given.fields), len(needed.fields)):
+            return True
+        fits = fields.keys() <= needed.by_any_spelling.keys()
+        self.report(
+            path,
+            f"{type(args).__name__} is not a {needed.plain.name}",
+            mend=f"Use {needed.name}Args, or a dict.",
+            severity=Severity.WARNING if fits else Severity.ERROR,
+        )
+        return fits
+
+
+def is_pulumi_args(value: object) -> bool:
+    """Whether its class is a `pulumi.input_type`, of any SDK."""
+    try:
+        pulumi.get(value, "kind")  # the public function that tells: it refuses other objects
+    except AssertionError:
+        return False
+    return not isinstance(value, pulumi.Resource | dict)
+
+
+def _with_value(output: pulumi.Output[Any], value: object) -> pulumi.Output[Any]:
+    return output.apply(lambda _: value)
+
+
+@cache
+def _our_type_of(cls: type) -> ObjectType | None:
+    """Our twin of one of the official SDK's Args classes."""
+    for base in cls.__mro__:
+        package, _, path = base.__module__.removesuffix("._inputs").partition(".")
+        name = base.__name__.removesuffix("Args")
+        if package == _OFFICIAL_SDK and path in (*table_of(SDK).resource_modules.values(), "meta.v1"):
+            table = table_of(SDK).sibling(path)
+            return table.type(name) if name in table.types else None
+    return None

@@ -1,0 +1,132 @@
+"""One resource's inputs, on their way from its constructor to Pulumi's serializer.
+
+They are encoded and checked once, after the program's transformations have run. Pulumi reads them later, when the
+program next yields, and a program may change its dicts until then; if it did, they are encoded again.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import pulumi
+
+from .._tables import ResourceSpec
+from .._validation.findings import Finding, Severity
+from .._validation.objects import check_object
+from .caller import Caller
+from .encoder import Encoder
+from .errors import ValidationError
+from .settings import Mode, read_settings
+
+_INPUTS = "_k8s_inputs"
+
+
+class Inputs(Mapping[str, Any]):
+    """Keyed by Python names, as Pulumi keys a resource's outputs by these keys. The values are in wire form."""
+
+    def __init__(self, spec: ResourceSpec, name: str, caller: Caller) -> None:
+        self._spec = spec
+        self._name = name
+        self._caller = caller
+        self._settings = read_settings()
+        self._given: Mapping[str, Any] = {}
+        self._keys: list[str] = []
+        self._wire: dict[str, Any] = {}
+        self._encoder: Encoder | None = None
+
+    def begin(self, given: Mapping[str, Any]) -> None:
+        """Raises at once, on the user's line, when all is known and nothing that the program adds could mend it."""
+        self._given = given
+        self._keys = list(given)
+        self._refuse_missing()
+        encoder = self._encode()
+        if not encoder.is_waiting and any(self._stops(f) and not f.may_be_mended for f in encoder.findings):
+            self._report(encoder)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._keys)
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    def __getitem__(self, key: str) -> Any:
+        encoder = self._encoder
+        if encoder is not None:
+            if encoder.sees_changes():
+                encoder = self._encode()
+            if encoder.is_waiting:
+                return self._after_outputs(encoder, key)
+            self._finish(encoder)
+        field = self._spec.inputs.by_name.get(key)
+        return self._wire.get(field.sent if field else key)
+
+    async def _after_outputs(self, encoder: Encoder, key: str) -> Any:
+        await encoder.resolve()
+        self._apply_rules(encoder)
+        self._finish(encoder)
+        return self[key]
+
+    def _refuse_missing(self) -> None:
+        """In every mode, as pulumi_kubernetes does."""
+        for field in self._spec.inputs.required:
+            if self._given.get(field.name) is None and self._given.get(field.wire) is None:
+                raise ValidationError(f"{self._heading()}: Missing required property {field.name!r}")
+
+    def _encode(self) -> Encoder:
+        encoder = self._encoder = Encoder(self._settings.kube_version)
+        given = {key: value for key, value in self._given.items() if value is not None}
+        self._wire = encoder.walk_object(given, self._spec.inputs, ())
+        if not encoder.is_waiting:
+            self._apply_rules(encoder)
+        return encoder
+
+    def _apply_rules(self, encoder: Encoder) -> None:
+        if self._settings.mode is not Mode.OFF and self._spec.kind:
+            encoder.findings += check_object(self._spec, self._wire, self._name, self._settings.kube_version)
+
+    def _finish(self, encoder: Encoder) -> None:
+        self._report(encoder)
+        encoder.seal()
+        self._encoder, self._given = None, {}
+
+    def _stops(self, finding: Finding) -> bool:
+        return finding.severity is Severity.FATAL or (
+            finding.severity is Severity.ERROR and self._settings.mode is Mode.ERROR
+        )
+
+    def _report(self, encoder: Encoder) -> None:
+        findings = [f for f in encoder.findings if self._settings.mode is not Mode.OFF or self._stops(f)]
+        if not findings:
+            return
+        from .._validation.messages import describe_findings
+
+        stops = any(map(self._stops, findings))
+        message = describe_findings(self._heading(), findings, self._spec.inputs, self._given, encoder.secrets, stops)
+        if stops:
+            raise ValidationError(message)
+        pulumi.log.warn(message)
+
+    def _heading(self) -> str:
+        return f"{self._caller}: {self._spec.name} {self._name!r}"
+
+
+def encode_last(resource: pulumi.Resource, inputs: Inputs, opts: pulumi.ResourceOptions) -> None:
+    """Arranges for `inputs` to take over the props after all of the program's transformations."""
+    vars(resource)[_INPUTS] = inputs
+    opts.transformations = _EndingInOurs([*(opts.transformations or ()), _hand_over])
+
+
+class _EndingInOurs(list[pulumi.ResourceTransformation]):
+    """Pulumi appends the parent's transformations to a resource's own. They too must see Args and snake_case."""
+
+    def __add__(self, inherited: list[Any]) -> list[Any]:
+        return [*(each for each in (*self, *inherited) if each is not _hand_over), _hand_over]
+
+
+def _hand_over(args: pulumi.ResourceTransformationArgs) -> pulumi.ResourceTransformationResult | None:
+    inputs: Inputs | None = vars(args.resource).pop(_INPUTS, None)
+    if inputs is None:  # a child of ours from another SDK
+        return None
+    inputs.begin(args.props)
+    return pulumi.ResourceTransformationResult(inputs, args.opts)

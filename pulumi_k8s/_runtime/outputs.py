@@ -1,0 +1,98 @@
+"""The classes in `outputs` modules, and how a value from the engine becomes one."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import Any, ClassVar
+
+import pulumi
+
+from .._tables import Field, ObjectType, Shape
+from .._validation.values import REDACTED
+from .docs import ClassDoc
+from .members import as_init, field_property, keyword_signature
+
+
+class OutputObject(dict[str, Any]):
+    """The base of the output classes: a dict keyed by Python names, with a property for each field.
+
+    A field may be named `items`, `keys` or `values`, and then hides that method. So code here calls `dict`'s own.
+    """
+
+    _TYPE: ClassVar[ObjectType]
+
+    def __missing__(self, key: str) -> Any:
+        _warn_of_wire_key(self, key)
+        raise KeyError(key)
+
+    def get(self, key: str, default: Any = None) -> Any:
+        if key not in self:
+            _warn_of_wire_key(self, key)
+        return dict.get(self, key, default)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict.__new__, (type(self),), vars(self) or None, None, iter(dict.items(self))
+
+    def __repr__(self) -> str:
+        secret = {field.name for field in self._TYPE.fields if field.secret}
+        shown = (f"{key!r}: {REDACTED if key in secret else repr(value)}" for key, value in dict.items(self))
+        return "{" + ", ".join(shown) + "}"
+
+
+@cache
+def output_class(type_: ObjectType) -> type[OutputObject]:
+    signature = keyword_signature(type_.required_first, is_open=False)
+
+    def init(self: OutputObject, /, **fields: object) -> None:
+        signature.bind(self, **fields)
+        for field in type_.required_first:
+            value = fields.get(field.name)
+            if value is not None or field.required:
+                self[field.name] = field.const or value
+
+    namespace: dict[str, Any] = {field.name: _property(field) for field in type_.required_first}
+    namespace |= {
+        "__module__": f"{type_.table.module}.outputs",
+        "__doc__": ClassDoc(),
+        "__init__": as_init(init, type_.name, signature),
+        "_TYPE": type_,
+    }
+    return pulumi.output_type(type(type_.name, (OutputObject,), namespace))
+
+
+def decode(value: Any, shape: Shape) -> Any:
+    """Whatever does not fit the shape, an unknown included, is left as it is."""
+    kind = shape.kind
+    if kind == "object":
+        return decode_object(value, shape.type) if isinstance(value, dict) else value
+    if kind == "list":
+        return [decode(item, shape.item) for item in value] if isinstance(value, list) else value
+    if kind == "map":
+        return {key: decode(item, shape.item) for key, item in value.items()} if isinstance(value, dict) else value
+    # The engine has only floats.
+    return int(value) if kind == "integer" and isinstance(value, float) else value
+
+
+def decode_object(wire: dict[str, Any], type_: ObjectType) -> OutputObject:
+    cls = output_class(type_)
+    decoded = cls.__new__(cls)
+    for field in type_.required_first:
+        value = wire.get(field.sent)
+        if value is not None:
+            decoded[field.name] = decode(value, field.shape)
+        elif field.required:
+            decoded[field.name] = None
+    if type_.open:
+        dict.update(decoded, {key: value for key, value in wire.items() if key not in type_.by_any_spelling})
+    return decoded
+
+
+def _property(field: Field) -> property:
+    name = field.name
+    return field_property(field, lambda self: dict.get(self, name))
+
+
+def _warn_of_wire_key(output: OutputObject, key: str) -> None:
+    field = output._TYPE.by_any_spelling.get(key)
+    if field and field.name != key:
+        pulumi.log.warn(f"{type(output).__name__} has no key {key!r}; its keys are in snake_case: use .{field.name}")

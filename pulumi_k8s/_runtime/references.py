@@ -1,0 +1,63 @@
+"""Lets Pulumi rebuild a typed resource from a reference, such as one in a Chart's `resources`."""
+
+from __future__ import annotations
+
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+import pulumi
+from semver import Version  # a dependency of Pulumi, whose interface here is written with it
+
+from .._tables import SDK, Table, find_resource
+
+_PACKAGE = "kubernetes"
+_roots: list[Table] = []
+
+
+@cache
+def plugin_version() -> str:
+    """The release of the provider that resources ask for. It is not pulumi_k8s's own version."""
+    version: str = vars(import_module(SDK))["_PLUGIN_VERSION"]
+    return version
+
+
+def register_package(root: Table) -> None:
+    registered = {module for known in _roots for module in known.resource_modules}
+    if not _roots:
+        pulumi.runtime.register_resource_package(_PACKAGE, _Builder())
+    _roots.append(root)
+    for module in root.resource_modules.keys() - registered:
+        pulumi.runtime.register_resource_module(_PACKAGE, module, _Builder())
+
+
+def registered_class(token: str, role: str | None = None) -> Any:
+    """The class for a token, from pulumi_k8s or from any generated package that is imported; or None."""
+    for root in _roots:
+        if spec := find_resource(root, token, role):
+            return getattr(import_module(spec.table.module), spec.name)
+    return None
+
+
+@cache
+def _registered_version() -> Version:
+    # Pulumi refuses a second registration at an equal version, and prefers the highest. Just above the official SDK
+    # of the same plugin, both can be imported and references come back as our classes.
+    return Version.parse(plugin_version()).bump_patch().replace(prerelease="k8s")
+
+
+class _Builder(pulumi.runtime.ResourceModule, pulumi.runtime.ResourcePackage):
+    def version(self) -> Version:
+        return _registered_version()
+
+    def construct(self, name: str, typ: str, urn: str) -> pulumi.Resource:
+        opts = pulumi.ResourceOptions(urn=urn)
+        cls = registered_class(typ)
+        if cls is None:  # a kind that is newer than our schema
+            return pulumi.CustomResource(typ, name, dict.fromkeys(("metadata", "spec", "status")), opts)
+        resource: pulumi.Resource = cls(name, opts=opts)
+        return resource
+
+    def construct_provider(self, name: str, typ: str, urn: str) -> pulumi.ProviderResource:
+        provider: pulumi.ProviderResource = import_module(SDK).Provider(name, opts=pulumi.ResourceOptions(urn=urn))
+        return provider

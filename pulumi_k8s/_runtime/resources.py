@@ -1,0 +1,188 @@
+"""The base classes of resources, and how a resource class is built from its table entry."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable
+from functools import cache
+from importlib import import_module
+from inspect import Parameter, Signature
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+
+import pulumi
+
+from .._tables import Field, ResourceSpec
+from .args import refuse_unknown_keywords
+from .caller import find_caller
+from .docs import ClassDoc
+from .encoder import is_pulumi_args
+from .errors import ValidationError
+from .inputs import Inputs, encode_last
+from .members import as_init, field_property, other_keywords
+from .outputs import OutputObject, decode
+from .references import plugin_version
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+ObjectT_co = TypeVar("ObjectT_co", bound=OutputObject, covariant=True)
+
+
+class GeneratedResource(pulumi.Resource):
+    """What all generated resources share. Subclasses say which of Pulumi's constructors to call."""
+
+    _SPEC: ClassVar[ResourceSpec]
+
+    def _register(self, name: str, props: Any, opts: pulumi.ResourceOptions) -> None:
+        raise NotImplementedError
+
+    def _prepare(self, fields: dict[str, Any]) -> None:
+        """Adjusts the inputs, given by Python name, before transformations see them."""
+        for field in self._SPEC.inputs.fields:
+            if field.const:
+                fields[field.name] = field.const
+            elif field.secret and fields.get(field.name) is not None:
+                fields[field.name] = pulumi.Output.secret(fields[field.name])
+
+    def _inputs(self, name: str) -> Inputs | None:
+        """None sends the prepared inputs as they are."""
+        return Inputs(self._SPEC, name, find_caller())
+
+
+class ManagedResource(GeneratedResource, pulumi.CustomResource):
+    """A resource that the provider creates and can read."""
+
+    def _register(self, name: str, props: Any, opts: pulumi.ResourceOptions) -> None:
+        pulumi.CustomResource.__init__(self, self._SPEC.token, name, props, opts)
+
+    @classmethod
+    def get(cls, resource_name: str, id: pulumi.Input[str], opts: pulumi.ResourceOptions | None = None) -> Self:
+        """Read an existing resource, without managing it.
+
+        :param resource_name: The name of the resource in the stack.
+        :param id: `namespace/name`, or `name` for a cluster-scoped object.
+        :param opts: Options that control how Pulumi treats the resource.
+        """
+        resource = cls.__new__(cls)  # a subclass's constructor may take other arguments
+        generated: Any = resource_class(cls._SPEC)
+        generated.__init__(resource, resource_name, pulumi.ResourceOptions.merge(opts, pulumi.ResourceOptions(id=id)))
+        return resource
+
+
+class KindResource(ManagedResource, Generic[ObjectT_co]):
+    """A whole Kubernetes object. The type argument is its output class, which the client returns."""
+
+
+class RemoteComponent(GeneratedResource, pulumi.ComponentResource):
+    """A component that runs in the provider."""
+
+    def _register(self, name: str, props: Any, opts: pulumi.ResourceOptions) -> None:
+        if opts.id is not None:
+            raise ValueError(f"{self._SPEC.name} is a component, and components do not support opts.id")
+        pulumi.ComponentResource.__init__(self, self._SPEC.token, name, props, opts, remote=True)
+
+
+@cache
+def resource_class(spec: ResourceSpec) -> type[GeneratedResource]:
+    module, _, base = spec.base.partition(":")
+    namespace: dict[str, Any] = {field.name: _output_property(field) for field in spec.outputs.fields}
+    namespace |= {
+        "__module__": spec.table.module,
+        "__doc__": ClassDoc(),
+        "__init__": as_init(_init(spec), spec.name, _signature(spec)),
+        "_SPEC": spec,
+    }
+    return pulumi.type_token(spec.token)(type(spec.name, (getattr(import_module(module), base),), namespace))
+
+
+def _init(spec: ResourceSpec) -> Callable[..., None]:
+    props_class = _props_class(spec)
+    no_values = dict.fromkeys([*spec.inputs.by_name, *spec.outputs.by_name])
+    aliases = [pulumi.Alias(type_=alias) for alias in spec.aliases]
+    secret_outputs = [field.sent for field in spec.outputs.fields if field.secret]
+
+    # Pulumi finds the user's line by counting frames named `__init__`, so this one must have that name in its code.
+    def __init__(self: GeneratedResource, /, resource_name: str, *positional: Any, **keywords: Any) -> None:
+        given_opts, fields = _bind(spec, positional, keywords)
+        opts = copy.copy(given_opts) if given_opts else pulumi.ResourceOptions()
+        opts.version = plugin_version() if opts.version is None else opts.version
+        if aliases:
+            opts.aliases = [*(opts.aliases or ()), *aliases]
+        if secret_outputs:
+            opts.additional_secret_outputs = [*(opts.additional_secret_outputs or ()), *secret_outputs]
+        props = props_class()
+        vars(props).update(no_values)
+        if opts.id is None and opts.urn is None:
+            self._prepare(fields)
+            vars(props).update(fields)
+            if (inputs := self._inputs(resource_name)) is not None:
+                encode_last(self, inputs, opts)
+        self._register(resource_name, props, opts)
+
+    return __init__
+
+
+def _bind(
+    spec: ResourceSpec, positional: tuple[Any, ...], keywords: dict[str, Any]
+) -> tuple[pulumi.ResourceOptions | None, dict[str, Any]]:
+    """Sorts out the two call forms: `(name, opts, **fields)` and `(name, args, opts)`."""
+
+    def refuse(cause: str) -> ValidationError:
+        return ValidationError(f"{find_caller()}: {spec.name}() {cause}")
+
+    def is_opts(value: object) -> bool:
+        return isinstance(value, pulumi.ResourceOptions)
+
+    if positional:
+        first, second = (*positional, None)[:2]
+        has_args = not is_opts(first) and (first is not None or is_opts(second) or "opts" in keywords)
+        names = ["args", "opts"] if has_args else ["opts", *spec.inputs.by_name]
+        if len(positional) > len(names):
+            raise refuse(f"takes at most {len(names) + 1} positional arguments in this form")
+        for name, value in zip(names, positional, strict=False):
+            if name in keywords:
+                raise refuse(f"got multiple values for argument {name!r}")
+            keywords[name] = value
+    opts, args = keywords.pop("opts", None), keywords.pop("args", None)
+    if not (opts is None or is_opts(opts)):
+        raise refuse(f"needs a pulumi.ResourceOptions as its options, not {type(opts).__name__}")
+    if args is not None:
+        if not is_pulumi_args(args):
+            raise refuse(f"takes a pulumi.ResourceOptions or a {spec.args_name} here, not {type(args).__name__}")
+        if keywords:
+            raise refuse(f"takes its fields in {spec.args_name} or as keywords, not both: {', '.join(keywords)}")
+        keywords = {name: value for name, value in vars(args).items() if value is not None}
+    if not keywords.keys() <= spec.inputs.by_name.keys():
+        refuse_unknown_keywords(spec.inputs, spec.name, keywords)
+    return opts, keywords
+
+
+def _props_class(spec: ResourceSpec) -> type:
+    """An input type that gives Pulumi the top-level wire names. It has no types, so Pulumi leaves values alone."""
+    properties = {field.name: field_property(field, lambda self: self) for field in spec.inputs.fields}
+    return pulumi.input_type(type(spec.args_name, (), {"__init__": object.__init__, **properties}))
+
+
+def _signature(spec: ResourceSpec) -> Signature:
+    optional = ("opts", *spec.inputs.by_name)
+    parameters = [Parameter(name, Parameter.POSITIONAL_OR_KEYWORD) for name in ("self", "resource_name")]
+    parameters += [Parameter(name, Parameter.POSITIONAL_OR_KEYWORD, default=None) for name in optional]
+    parameters += [Parameter("args", Parameter.KEYWORD_ONLY, default=None)]
+    return Signature(parameters + other_keywords(spec.inputs.open))
+
+
+def _output_property(field: Field) -> property:
+    name, shape, typed_name = field.name, field.shape, f"_typed {field.name}"
+
+    def get(self: GeneratedResource) -> Any:
+        """Pulumi keeps the engine's value under the field's name. Most are never read, so they are typed here."""
+        values = self.__dict__
+        if typed_name not in values:
+            raw = values.get(name)
+            if raw is None or shape.kind in ("string", "boolean", "any"):
+                return raw
+            # With unknowns too, or the known parts of a partly known value would be lost in a preview.
+            values[typed_name] = raw.apply(lambda value: decode(value, shape), run_with_unknowns=True)
+        return values[typed_name]
+
+    return field_property(field, get)

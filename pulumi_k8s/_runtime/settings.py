@@ -1,0 +1,44 @@
+"""How strictly a program is checked, and against which Kubernetes release."""
+
+from __future__ import annotations
+
+import os
+from enum import Enum
+from typing import NamedTuple
+
+import pulumi
+
+from .._validation.releases import parse_release
+from .errors import ValidationError
+
+
+class Mode(Enum):
+    ERROR = "error"
+    WARN = "warn"
+    OFF = "off"
+
+
+class Settings(NamedTuple):
+    mode: Mode
+    kube_version: str | None
+
+
+def read_settings() -> Settings:
+    """The environment wins over the stack's config, so that one run can differ."""
+    mode_source, mode = _setting("PULUMI_K8S_VALIDATION", "pulumi-k8s:validation")
+    version_source, version = _setting("PULUMI_K8S_KUBE_VERSION", "pulumi-k8s:kubeVersion")
+    try:
+        # YAML reads a bare `off` in a stack's file as false.
+        parsed_mode = Mode({"": "error", "false": "off"}.get(mode.lower(), mode.lower()))
+    except ValueError:
+        raise ValidationError(f"{mode_source} is {mode!r}; it takes error, warn or off") from None
+    try:
+        return Settings(parsed_mode, parse_release(version) if version else None)
+    except ValueError as error:
+        raise ValidationError(f"{version_source}: {error}") from None
+
+
+def _setting(variable: str, key: str) -> tuple[str, str]:
+    if value := os.environ.get(variable, "").strip():
+        return variable, value
+    return f"the config value {key}", str(pulumi.runtime.get_config(key) or "").strip()

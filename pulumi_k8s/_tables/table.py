@@ -1,0 +1,91 @@
+"""One module's table, and how to find tables."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Mapping
+from importlib import import_module
+from typing import Any
+
+from .specs import ObjectType, ResourceSpec, Shape
+
+SDK = "pulumi_k8s"
+TABLE_FORMATS = (1,)
+
+
+def table_of(module: str) -> Table:
+    table: Table = vars(import_module(module))["_TABLE"]
+    return table
+
+
+class Table:
+    """Entries are parsed on first use, and there is one object for each."""
+
+    def __init__(
+        self,
+        package: str,
+        path: str,
+        *,
+        types: Mapping[str, str],
+        resources: Mapping[str, str],
+        enums: Mapping[str, str],
+        resource_modules: Mapping[str, str],
+        find_table: Callable[[str], Table] = table_of,
+    ) -> None:
+        """`find_table` takes a module's full name. Tables that were never written to disk bring their own."""
+        self.package = package
+        self.path = path
+        self.module = f"{package}.{path}" if path else package
+        self.types = types
+        self.resources = resources
+        self.enums = enums
+        self.resource_modules = resource_modules
+        """Of a package's root: the module part of each resource token, to the path of its Python module."""
+        self._find_table = find_table
+        self._types: dict[str, ObjectType] = {}
+        self._resources: dict[str, ResourceSpec] = {}
+        self._shapes: dict[str, Shape] = {}
+
+    def type(self, name: str) -> ObjectType:
+        return self._types.get(name) or self._types.setdefault(
+            name, ObjectType(name, json.loads(self.types[name]), self)
+        )
+
+    def resource(self, name: str) -> ResourceSpec:
+        return self._resources.get(name) or self._resources.setdefault(
+            name, ResourceSpec(name, json.loads(self.resources[name]), self)
+        )
+
+    def shape(self, entry: str | dict[str, Any]) -> Shape:
+        if isinstance(entry, str):
+            return self._shapes.get(entry) or self._shapes.setdefault(entry, Shape(entry, self))
+        return Shape(entry, self)
+
+    def resolve(self, ref: str) -> ObjectType:
+        module, _, name = ref.partition(":")
+        if module.startswith("."):
+            return self.sibling(module[1:]).type(name)
+        return (self._find_table(module) if module else self).type(name)
+
+    def sibling(self, path: str) -> Table:
+        return self._find_table(f"{self.package}.{path}" if path else self.package)
+
+
+def find_resource(root: Table, token: str, role: str | None = None) -> ResourceSpec | None:
+    """The resource with this token in the package whose root table is given."""
+    _, module, name = token.split(":", 2)
+    if module not in root.resource_modules:
+        return None
+    table = root.sibling(root.resource_modules[module])
+    # A class is named after its token, unless that name was taken or is no identifier.
+    for candidate in sorted(table.resources, key=lambda candidate: candidate != name):
+        if json.dumps(token) in table.resources[candidate]:
+            spec = table.resource(candidate)
+            if spec.token == token and role in (None, spec.role):
+                return spec
+    return None
+
+
+def find_kind(root: Table, api_version: str, kind: str) -> ResourceSpec | None:
+    spec = find_resource(root, f"kubernetes:{'core/v1' if api_version == 'v1' else api_version}:{kind}", "kind")
+    return spec if spec and spec.api_version == api_version else None
