@@ -1,0 +1,95 @@
+"""One object of the input, without what a cluster wrote into it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from pulumi_k8s_generator.yamlio import Document, YamlError
+
+from .._validation.findings import Path
+from .._validation.messages import spell_path
+
+SERVER_METADATA = (
+    "uid",
+    "resourceVersion",
+    "generation",
+    "creationTimestamp",
+    "deletionTimestamp",
+    "deletionGracePeriodSeconds",
+    "selfLink",
+    "managedFields",
+)
+SERVER_ANNOTATIONS = (
+    "kubectl.kubernetes.io/last-applied-configuration",
+    "deployment.kubernetes.io/revision",
+    "deprecated.daemonset.template.generation",
+    "pv.kubernetes.io/bind-completed",
+    "pv.kubernetes.io/bound-by-controller",
+)
+SECRET_FIELDS = ("data", "stringData")
+
+
+class Manifest:
+    """Its messages name places and never quote values."""
+
+    def __init__(self, document: Document, warnings: list[YamlError]) -> None:
+        self._document = document
+        self._warnings = warnings
+        self.value: dict[str, Any] = _without_server_fields(document.value)
+        self.lost_server_fields = self.value != document.value
+        self.api_version: str = self.value["apiVersion"]
+        self.group = self.api_version.rpartition("/")[0]
+        self.kind: str = self.value["kind"]
+        self.name = self.text_at("metadata", "name")
+        self.namespace = self.text_at("metadata", "namespace")
+        self.is_secret = (self.api_version, self.kind) == ("v1", "Secret")
+
+    @property
+    def place(self) -> str:
+        return f"{self._document.source}:{self._document.locate().line}"
+
+    @property
+    def had_written_status(self) -> bool:
+        """Whether a person, rather than a cluster or a tool's empty template, seems to have given it a status."""
+        original = self._document.value
+        return _has_content(original.get("status")) and not _at(original, ("metadata", "uid"))
+
+    def at(self, *keys: str) -> object:
+        return _at(self.value, keys)
+
+    def text_at(self, *keys: str) -> str:
+        found = self.at(*keys)
+        return found if isinstance(found, str) else ""
+
+    def error(self, path: Path, cause: str) -> YamlError:
+        # A slip such as `{password:hunter2}` makes a key of a secret value.
+        shown = path[:1] if self.is_secret and path[:1] != ("metadata",) else path
+        return self._document.error(path, f"{spell_path(shown, None)}: {cause}" if path else cause, key=True)
+
+    def warn(self, path: Path, cause: str) -> None:
+        self._warnings.append(self.error(path, cause))
+
+
+def _without_server_fields(value: dict[str, Any]) -> dict[str, Any]:
+    value = _without(value, ("status",))
+    if isinstance(value.get("metadata"), dict):
+        metadata = value["metadata"] = _without(value["metadata"], SERVER_METADATA)
+        if isinstance(metadata.get("annotations"), dict) and metadata["annotations"]:
+            metadata["annotations"] = _without(metadata["annotations"], SERVER_ANNOTATIONS)
+            if not metadata["annotations"]:
+                del metadata["annotations"]
+    return value
+
+
+def _without(mapping: dict[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
+    return {key: value for key, value in mapping.items() if key not in keys}
+
+
+def _at(value: object, keys: tuple[str, ...]) -> object:
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def _has_content(value: object) -> bool:
+    return any(map(_has_content, value.values())) if isinstance(value, dict) else bool(value)
