@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 PACKAGE = "kubernetes"
@@ -36,6 +37,12 @@ class Token(NamedTuple):
     @property
     def api_version(self) -> str:
         return self.version if self.group == CORE_GROUP else self.module
+
+    @property
+    def maturity(self) -> tuple[int, ...]:
+        """Kubernetes' own order of versions: stable over beta over alpha, then the higher numbers."""
+        parts = re.fullmatch(r"v([0-9]+)(?:(alpha|beta)([0-9]+))?", self.version)
+        return (("alpha", "beta", None).index(parts[2]), int(parts[1]), int(parts[3] or 0)) if parts else ()
 
     def named(self, name: str) -> Token:
         return Token(self.module, name)

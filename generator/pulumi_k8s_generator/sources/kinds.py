@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -102,7 +101,7 @@ def with_replacements(package: Package) -> Package:
             continue
         current = [other for other in _namesakes(package, token) if not package.kinds[other].lifespan.removed]
         if current:
-            best = max(current, key=lambda other: (other.group == token.group, _maturity(other.version)))
+            best = max(current, key=lambda other: (other.group == token.group, other.maturity))
             replacement = f"{best.api_version} {best.name}"
         elif token.name in _SUCCESSORS:
             replacement = _SUCCESSORS[token.name]
@@ -129,9 +128,3 @@ SHORT_GROUP_ALIASES = FixUp(
 
 def _namesakes(package: Package, token: Token) -> list[Token]:
     return sorted(other for other in package.kinds if other.name == token.name)
-
-
-def _maturity(version: str) -> tuple[int, ...]:
-    """Kubernetes' own order: stable over beta over alpha, then the higher numbers."""
-    parts = re.fullmatch(r"v([0-9]+)(?:(alpha|beta)([0-9]+))?", version)
-    return (("alpha", "beta", None).index(parts[2]), int(parts[1]), int(parts[3] or 0)) if parts else ()
