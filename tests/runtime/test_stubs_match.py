@@ -1,0 +1,49 @@
+"""Type checkers read the stubs and programs run the tables. Both must tell the same story."""
+
+import ast
+import inspect
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+import pulumi_k8s
+
+PACKAGE = Path(pulumi_k8s.__file__).parent
+
+
+def stub_parameters(function):
+    arguments = function.args
+    defaults = [None] * (len(arguments.args) - len(arguments.defaults)) + arguments.defaults + arguments.kw_defaults
+    return [
+        (each.arg, not default) for each, default in zip(arguments.args + arguments.kwonlyargs, defaults, strict=True)
+    ]
+
+
+def runtime_parameters(function):
+    parameters = inspect.signature(function).parameters.values()
+    return [(each.name, each.default is each.empty) for each in parameters]
+
+
+@pytest.mark.parametrize("pattern", ["__init__.pyi", "outputs.pyi"])
+def test_every_class_field_and_parameter(pattern):
+    checked = 0
+    for stub in PACKAGE.rglob(pattern):
+        name = ".".join(stub.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__")
+        module, tree = import_module(name), ast.parse(stub.read_text(encoding="utf-8"))
+        classes = [node for node in tree.body if isinstance(node, ast.ClassDef)]
+        imported = [alias.asname for node in tree.body if isinstance(node, ast.ImportFrom) for alias in node.names]
+        assert {*(cls.name for cls in classes), *(each for each in imported if each[0] != "_")} == set(module.__all__)
+        for node in classes:
+            cls = getattr(module, node.name)
+            functions = [each for each in node.body if isinstance(each, ast.FunctionDef)]
+            fields = {each.target.id for each in node.body if isinstance(each, ast.AnnAssign)}
+            fields |= {each.name for each in functions} - {"__init__"}
+            if node.name.endswith("ArgsDict"):
+                assert fields == cls.__required_keys__ | cls.__optional_keys__
+            elif functions:
+                assert fields == {key for key, value in vars(cls).items() if isinstance(value, property)}
+                in_stub = stub_parameters(functions[0])
+                assert runtime_parameters(cls.__init__)[: len(in_stub)] == in_stub
+            checked += 1
+    assert checked > 2000
