@@ -13,7 +13,7 @@ from .docs import ClassDoc
 from .members import as_init, field_property, keyword_signature
 
 
-class OutputObject(dict[str, Any]):
+class OutputObject(dict[Any, Any]):
     """The base of the output classes: a dict keyed by Python names, with a property for each field.
 
     A field may be named `items`, `keys` or `values`, and then hides that method. So code here calls `dict`'s own.
@@ -79,7 +79,7 @@ def decode_object(wire: dict[str, Any], type_: ObjectType) -> OutputObject:
     for field in type_.required_first:
         value = wire.get(field.sent)
         if value is not None:
-            decoded[field.name] = decode(value, field.shape)
+            decoded[field.name] = field.const or decode(value, field.shape)
         elif field.required:
             decoded[field.name] = None
     if type_.open:

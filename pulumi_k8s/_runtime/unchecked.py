@@ -12,7 +12,7 @@ def unchecked(value: object) -> Any:
 
         {"name": "web", "newField": unchecked(True)}
 
-    Type checkers object to the unknown key in that form. They accept this one, in dicts, Args and resources:
+    Type checkers object to the unknown key in that form. They accept this one, in Args and resources:
 
         ContainerArgs(name="web", **unchecked({"newField": True}))
     """

@@ -1,0 +1,22 @@
+"""A misspelt key, five levels down."""
+
+import pulumi_k8s as k8s
+
+k8s.apps.v1.Deployment(
+    "d",
+    spec={
+        "selector": {"match_labels": {"app": "a"}},
+        "template": {
+            "metadata": {"labels": {"app": "a"}},
+            "spec": {
+                "containers": [
+                    {
+                        "name": "c",
+                        "image": "i",
+                        "readiness_probe": {"http_gett": {"port": 80}},
+                    }
+                ]
+            },
+        },
+    },
+)

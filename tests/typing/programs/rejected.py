@@ -1,0 +1,21 @@
+"""Both checkers must report exactly the lines that end in `# wrong`."""
+
+import pulumi
+
+import pulumi_k8s as k8s
+from pulumi_k8s.core.v1 import ContainerArgs, EnvVarArgs, PodSpecArgs
+
+ContainerArgs(name="c", readyness_probe={})  # wrong
+ContainerArgs(image="nginx")  # wrong
+ContainerArgs(name="c", readiness_probe={"http_gett": {"port": 80}})  # wrong
+ContainerArgs(name="c", env=[{"name": "PORT", "value": 8080}])  # wrong
+ContainerArgs(name="c", env={"PORT": "80"})  # wrong
+ContainerArgs(name="c", ports=[{"name": "http"}])  # wrong
+ContainerArgs(name=pulumi.Output.from_input(1))  # wrong
+PodSpecArgs(containers=[EnvVarArgs(name="c")])  # wrong
+PodSpecArgs(containers=[k8s.core.v1.ContainerPatchArgs()])  # wrong
+k8s.apps.v1.DeploymentPatch("p", spec={"replicas": "3"})  # wrong
+k8s.core.v1.ConfigMap("c", metadata={"namespace": k8s.core.v1.Namespace("n")})  # wrong
+k8s.core.v1.ConfigMap("c", spec={})  # wrong
+k8s.core.v1.Service("s").spec.apply(lambda spec: spec.clusterIP)  # wrong
+k8s.apps.v1.Deploymnet("d")  # wrong
