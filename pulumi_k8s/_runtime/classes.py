@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from enum import Enum
+from functools import cache
 from typing import Any
 
 import pulumi
@@ -20,8 +21,9 @@ def build_class(table: Table, name: str) -> type | None:
     if name in table.enums:
         return _enum(table, name)
     stem, args, suffix = name.rpartition("Args")
-    if args and suffix in ("", "Dict") and stem in table.types and table.type(stem).is_input:
-        return _typed_dict(table.type(stem)) if suffix else args_class(table.type(stem), name)
+    key = table.type_names.get(stem)
+    if args and suffix in ("", "Dict") and key and table.type(key).is_input:
+        return _typed_dict(table.type(key)) if suffix else args_class(table.type(key), f"{key}Args")
     for resource in (stem, stem.removesuffix("Init")):
         if resource in table.resources and table.resource(resource).args_name == name:
             return args_class(table.resource(resource).inputs, name)
@@ -35,6 +37,7 @@ def _enum(table: Table, name: str) -> type:
     return pulumi.type_token(entry["token"])(enum)
 
 
+@cache
 def _typed_dict(type_: ObjectType) -> type:
     import typing_extensions
 

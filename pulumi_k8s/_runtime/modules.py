@@ -26,6 +26,7 @@ def define_module(
     enums: Mapping[str, str] = _NONE,
     resources: Mapping[str, str] = _NONE,
     types: Mapping[str, str] = _NONE,
+    other_names: Mapping[str, str] = _NONE,
     **_of_a_later_format: object,
 ) -> None:
     if table_format not in TABLE_FORMATS:
@@ -34,7 +35,15 @@ def define_module(
             "upgrade pulumi_k8s, or generate the package again with this version"
         )
     package = name.removesuffix(f".{path}") if path else name
-    table = Table(package, path, types=types, resources=resources, enums=enums, resource_modules=resource_modules)
+    table = Table(
+        package,
+        path,
+        types=types,
+        resources=resources,
+        enums=enums,
+        resource_modules=resource_modules,
+        other_names=other_names,
+    )
     module = sys.modules[name]
     vars(module).update(_TABLE=table, _SUBMODULES=submodules, _EXPORTS=exports)
     if plugin_version:
@@ -104,17 +113,18 @@ class _GeneratedModule(_LazyModule):
         table = self._TABLE
         names = [*self._SUBMODULES, *self._EXPORTS, *table.enums, *table.resources]
         names += [table.resource(name).args_name for name in table.resources]
-        names += [name + suffix for name in table.types if table.type(name).is_input for suffix in ("Args", "ArgsDict")]
-        return names
+        inputs = [name for name, key in table.type_names.items() if table.type(key).is_input]
+        return names + [name + suffix for name in inputs for suffix in ("Args", "ArgsDict")]
 
 
 class _OutputsModule(_LazyModule):
     def _build(self, name: str) -> object | None:
-        if name not in self._TABLE.types or not self._TABLE.type(name).is_output:
+        key = self._TABLE.type_names.get(name)
+        if key is None or not self._TABLE.type(key).is_output:
             return None
         from .outputs import output_class
 
-        return output_class(self._TABLE.type(name))
+        return output_class(self._TABLE.type(key))
 
     def _public_names(self) -> list[str]:
-        return [name for name in self._TABLE.types if self._TABLE.type(name).is_output]
+        return [name for name, key in self._TABLE.type_names.items() if self._TABLE.type(key).is_output]

@@ -2,6 +2,7 @@
 
 Table format 1. Packages generated from CRDs hold tables too, so later releases must keep reading it.
 A module has `types`, `resources` and `enums`, each mapping a class name to one line of JSON. Absent keys are false.
+Its `other_names` maps the name of a type to its other names, with spaces between them.
 
 type      fields, open, limits, patchOf (a ref), noInput, noOutput
 resource  token, role, base (`module:Class`), args (a class name), inputs, outputs, open, aliases; for a kind, its

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Mapping
+from functools import cached_property
 from importlib import import_module
 from typing import Any
 
@@ -30,6 +31,7 @@ class Table:
         resources: Mapping[str, str],
         enums: Mapping[str, str],
         resource_modules: Mapping[str, str],
+        other_names: Mapping[str, str] | None = None,
         find_table: Callable[[str], Table] = table_of,
     ) -> None:
         """`find_table` takes a module's full name. Tables that were never written to disk bring their own."""
@@ -41,10 +43,17 @@ class Table:
         self.enums = enums
         self.resource_modules = resource_modules
         """Of a package's root: the module part of each resource token, to the path of its Python module."""
+        self._other_names = other_names or {}
         self._find_table = find_table
         self._types: dict[str, ObjectType] = {}
         self._resources: dict[str, ResourceSpec] = {}
         self._shapes: dict[str, Shape] = {}
+
+    @cached_property
+    def type_names(self) -> Mapping[str, str]:
+        """Every name of a type, to its key in `types`. A shape that a CRD repeats has several names."""
+        others = {other: name for name, names in self._other_names.items() for other in names.split()}
+        return {name: name for name in self.types} | others
 
     def type(self, name: str) -> ObjectType:
         return self._types.get(name) or self._types.setdefault(

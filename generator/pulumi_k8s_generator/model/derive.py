@@ -37,7 +37,9 @@ def derive(package: Package) -> Derived:
     types = dict(package.types)
     for token, type_ in package.types.items():
         properties = tuple(replace(p, required=False, shape=map_refs(p.shape, patch_ref)) for p in type_.properties)
-        types[patch_tokens[token]] = replace(type_, token=patch_tokens[token], properties=properties, patch_of=token)
+        names = tuple(f"{name}Patch" for name in type_.other_names)
+        patch = patch_tokens[token]
+        types[patch] = replace(type_, token=patch, properties=properties, other_names=names, patch_of=token)
 
     resources = list(package.resources.values())
     for kind in package.kinds.values():

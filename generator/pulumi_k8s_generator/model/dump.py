@@ -118,7 +118,8 @@ def _properties(properties: Iterable[Property], key: str, required_key: str) -> 
 
 def _object_type(type_: ObjectType) -> Json:
     standard = {"type": "object", "description": type_.description}
-    ours = {"open": type_.open, "limits": dict(type_.limits), "like": type_.like and str(type_.like)}
+    ours: Json = {"open": type_.open, "limits": dict(type_.limits)}
+    ours |= {"like": list(map(str, type_.like)), "otherNames": list(type_.other_names)}
     return _entry(standard | _properties(type_.properties, "properties", "required"), ours | _lifespan(type_.lifespan))
 
 

@@ -126,7 +126,8 @@ class _Loader:
             open=ours["open"].flag(),
             limits=_limits(ours),
             lifespan=_lifespan(ours),
-            like=_token(ours["like"]) if ours["like"] else None,
+            like=tuple(map(_token, ours["like"].items())),
+            other_names=tuple(name.text() for name in ours["otherNames"].items()),
         )
 
     def _resource(self, token: Token, node: Node, role: Role) -> Resource:

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 from ..errors import GeneratorError
 
 _T = TypeVar("_T")
+
+Locator = Callable[[tuple[str | int, ...]], str]
+"""Can stand for the name of a document: it gives `file:line:column` for a path in it."""
 
 
 class Node:
@@ -15,7 +19,7 @@ class Node:
 
     __slots__ = ("_key", "_parent", "_value")
 
-    def __init__(self, value: object, key: str | int, parent: Node | None = None) -> None:
+    def __init__(self, value: object, key: str | int | Locator, parent: Node | None = None) -> None:
         self._value = value
         self._key = key
         self._parent = parent
@@ -30,6 +34,10 @@ class Node:
     def value(self) -> object:
         """The value as it is, for a keyword that may have several types."""
         return self._value
+
+    def replaced(self, value: object) -> Node:
+        """Another value at the same place."""
+        return Node(value, self._key, self._parent)
 
     def at(self, index: int) -> Node:
         values = self._list()
@@ -55,13 +63,18 @@ class Node:
     def scalar(self) -> str | float:
         return self._value if isinstance(self._value, str) else self.number()
 
-    def error(self, cause: str) -> GeneratorError:
-        node, path = self, ""
+    def place(self) -> str:
+        node = self
+        keys: list[Any] = []
         while node._parent is not None:
-            key = node._key
-            path = (f".{key}" if isinstance(key, str) and key.isidentifier() else f"[{json.dumps(key)}]") + path
+            keys.insert(0, node._key)
             node = node._parent
-        return GeneratorError(": ".join(filter(None, (str(node._key), path.lstrip("."), cause))))
+        path = "".join(f".{key}" if str(key).isidentifier() else f"[{json.dumps(key)}]" for key in keys)
+        source = node._key(tuple(keys)) if callable(node._key) else str(node._key)
+        return ": ".join(filter(None, (source, path.lstrip("."))))
+
+    def error(self, cause: str) -> GeneratorError:
+        return GeneratorError(": ".join(filter(None, (self.place(), cause))))
 
     def _mapping(self) -> dict[str, Any]:
         return self._typed(dict, "an object") or {}

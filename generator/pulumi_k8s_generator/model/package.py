@@ -47,8 +47,10 @@ class ObjectType:
     """The server keeps fields that `properties` lacks."""
     limits: Limits = ()
     lifespan: Lifespan = field(default_factory=Lifespan)
-    like: Token | None = None
-    """In a CRD package: the built-in type that this one embeds, whose Args it also accepts."""
+    like: tuple[Token, ...] = ()
+    """In a CRD package: the built-in types that this one embeds, whose Args it also accepts."""
+    other_names: tuple[str, ...] = ()
+    """In a CRD package: the names that this shape has at its other places, in the same module."""
     patch_of: Token | None = None
     """Set on derived Patch types only."""
 

@@ -66,6 +66,9 @@ class Annotations:
         if any(refs_in(shape)):
             alias = self._writer.name(_HINTS, "InputList" if isinstance(shape, ListOf) else "InputMap")
             return f"{alias}[{item}]{none}"
+        if isinstance(shape, MapOf) and shape.item == Scalar("any") and not self._plan.is_sdk:
+            # Where a CRD takes any object, it often means a built-in one.
+            none = f" | {self._writer.name(f'{SDK}._runtime.args', 'Args')}{none}"
         return self._wrap(self._collection(shape, item) + none)
 
     def _object_input(self, ref: Ref) -> str:
@@ -76,7 +79,8 @@ class Annotations:
                 also.append(Ref(ref.token.named(ref.token.name.removesuffix("Patch")), builtin=True))
         else:
             also += [Ref(type_.patch_of)] if type_.patch_of else []
-            also += [Ref(type_.like, builtin=True)] if type_.like else []
+            suffixes = ("Patch", "") if type_.patch_of else ("",)
+            also += [Ref(like.named(like.name + suffix), builtin=True) for like in type_.like for suffix in suffixes]
         args = " | ".join(self._class(each, "Args") for each in (ref, *also))
         mapping = self._collection(MapOf(ref), self.any()) if type_ and type_.open else self._class(ref, "ArgsDict")
         return f"{self._writer.name(_HINTS, 'InputObject')}[{mapping}, {args}]"

@@ -76,6 +76,7 @@ def _definition(plan: Plan, module: Module, submodules: list[str]) -> str:
         "enums": tables.enums(),
         "resources": tables.resources(),
         "types": tables.types(),
+        "other_names": {name: " ".join(others) for name, others in sorted(module.other_names.items())},
     }
     with writer.block(f"{_runtime(writer)}.define_module(", ")"):
         writer.line("__name__,")

@@ -54,6 +54,8 @@ class Module:
     children: set[str] = field(default_factory=set)
     types: list[PlannedType] = field(default_factory=list)
     resources: list[PlannedResource] = field(default_factory=list)
+    other_names: dict[str, list[str]] = field(default_factory=dict)
+    """By the name of a type."""
     enums: dict[str, NamedEnum] = field(default_factory=dict)
     exports: list[Export] = field(default_factory=list)
 
@@ -123,6 +125,8 @@ class _Planner:
         }
         for resource, name in zip(ordered, names, strict=True):
             self._plan_resource(resource, name)
+        for type_ in planned.values():
+            self._plan_other_names(type_)
         resource_modules = {
             resource.token.module: self._module_of(resource.token).path
             for resource in sorted(resources, key=lambda resource: resource.token)
@@ -196,6 +200,14 @@ class _Planner:
         planned = PlannedType(module.path, name, type_, _fields(type_.properties, names), is_input, is_output)
         module.types.append(planned)
         return planned
+
+    def _plan_other_names(self, type_: PlannedType) -> None:
+        taken = self._taken[type_.model.token.module]
+        for name in map(class_name, type_.model.other_names):
+            classes = (f"outputs.{name}", f"{name}Args", f"{name}ArgsDict")
+            if taken.isdisjoint(classes):
+                taken.update(classes)
+                self._modules[type_.module].other_names.setdefault(type_.name, []).append(name)
 
     def _plan_resource(self, resource: Resource, name: str) -> None:
         nested_args_exist = f"{name}Args" in self._taken[resource.token.module]

@@ -33,6 +33,7 @@ def module_stub(plan: Plan, module: Module, submodules: Iterable[str]) -> str:
         if type_.is_input:
             classes.args(f"{type_.name}Args", type_.model.description, type_.fields, type_.model.open)
             classes.typed_dict(type_)
+            _other_names(writer, module, type_, "Args", "ArgsDict")
     return writer.text()
 
 
@@ -53,7 +54,14 @@ def outputs_stub(plan: Plan, module: Module) -> str:
                 hides = "  # type: ignore[assignment, misc, unused-ignore]" if field.name in _DICT_METHODS else ""
                 writer.line(f"{field.name}: {writer.name('typing', 'Final')}[{text}]{hides}")
                 writer.docstring(field.prop.description)
+        _other_names(writer, module, type_, "")
     return writer.text()
+
+
+def _other_names(writer: Writer, module: Module, type_: PlannedType, *suffixes: str) -> None:
+    for name in module.other_names.get(type_.name, ()):
+        for suffix in suffixes:
+            writer.line(f"{name}{suffix} = {type_.name}{suffix}")
 
 
 class _InputClasses:

@@ -1,0 +1,81 @@
+"""What a CustomResourceDefinition says around its schemas: the group, the kind, the scope and the served versions."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from ...model import Token
+from ...model.node import Node
+
+CRD_KIND = "CustomResourceDefinition"
+CRD_GROUP = "apiextensions.k8s.io"
+
+# The server's own rules. They also keep these names harmless in a token and in a path.
+_LABEL = r"[a-z0-9](?:[-a-z0-9]*[a-z0-9])?"
+_GROUP = re.compile(rf"(?=.{{1,253}}\Z){_LABEL}(?:\.{_LABEL})+"), "a domain in lower case, such as example.com"
+_VERSION = re.compile(rf"(?=[a-z].{{0,62}}\Z){_LABEL}"), "a version such as v1 or v2beta1"
+_KIND = re.compile(_VERSION[0].pattern, re.ASCII | re.IGNORECASE), "a kind of letters and digits, such as CronTab"
+
+
+@dataclass(frozen=True)
+class ServedVersion:
+    token: Token
+    namespaced: bool
+    schema: Node
+    """False where the CRD has none."""
+    keeps_unknown_fields: bool = False
+    """At every depth, as `apiextensions.k8s.io/v1beta1` does by default."""
+    deprecation: str = ""
+
+    def meaning(self) -> object:
+        """Equal for two copies of a CRD that differ only in their labels, their status and the like."""
+        return self.token, self.namespaced, self.schema.value, self.keeps_unknown_fields
+
+
+def served_versions(crd: Node) -> list[ServedVersion]:
+    api_version = crd["apiVersion"].text()
+    if api_version not in (f"{CRD_GROUP}/v1", f"{CRD_GROUP}/v1beta1"):
+        raise crd["apiVersion"].error(f"{CRD_GROUP}/v1 or {CRD_GROUP}/v1beta1 is needed")
+    is_beta, spec = api_version.endswith("beta1"), crd["spec"]
+    group, kind = _name(spec["group"], *_GROUP), _name(spec["names"]["kind"], *_KIND)
+    if spec["scope"].text() not in ("", "Namespaced", "Cluster"):
+        raise spec["scope"].error("Namespaced or Cluster is needed")
+    namespaced = spec["scope"].text() != "Cluster"
+    keeps = spec["preserveUnknownFields"].flag() if spec["preserveUnknownFields"] else is_beta
+    shared_schema = spec["validation"]["openAPIV3Schema"]
+    if not spec["versions"].items():
+        if not (is_beta and spec["version"]):
+            raise spec["versions"].error("at least one version is needed")
+        return [
+            ServedVersion(Token.of(group, _name(spec["version"], *_VERSION), kind), namespaced, shared_schema, keeps)
+        ]
+
+    seen, served = set(), []
+    for version in spec["versions"].items():
+        token = Token.of(group, _name(version["name"], *_VERSION), kind)
+        if token in seen:
+            raise version["name"].error(f"the version {token.version} is listed twice")
+        seen.add(token)
+        if not version["served"]:
+            raise version["served"].error("true or false is needed")
+        if version["served"].flag():
+            schema = version["schema"]["openAPIV3Schema"] or shared_schema
+            served.append(ServedVersion(token, namespaced, schema, keeps, _deprecation(version)))
+    return sorted(served, key=lambda version: version.token)
+
+
+def is_custom(token: Token) -> bool:
+    """Whether a CRD could define this kind."""
+    names = zip((_GROUP, _VERSION, _KIND), (token.group, token.version, token.name), strict=True)
+    return all(pattern.fullmatch(name) for (pattern, _), name in names)
+
+
+def _name(node: Node, pattern: re.Pattern[str], needed: str) -> str:
+    if not pattern.fullmatch(node.text()):
+        raise node.error(f"{needed} is needed" + (f", not {node.text()[:80]!r}" if node.text() else ""))
+    return node.text()
+
+
+def _deprecation(version: Node) -> str:
+    return f"Deprecated. {version['deprecationWarning'].text()}".strip() if version["deprecated"].flag() else ""

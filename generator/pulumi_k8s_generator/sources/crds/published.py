@@ -1,0 +1,66 @@
+"""Takes kinds from OpenAPI documents and from schema.json files."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from ...model import Package, Ref, Token, map_refs, refs_in
+from ...model.node import Node
+from ...model.tokens import PACKAGE
+from ..openapi import definitions
+from .definitions import ServedVersion, is_custom
+
+_GVK = "x-kubernetes-group-version-kind"
+
+
+def is_package_schema(value: Mapping[str, Any]) -> bool:
+    return value.get("name") == PACKAGE and "resources" in value
+
+
+def is_openapi(value: Mapping[str, Any]) -> bool:
+    """Not true of just any JSON Schema, such as a chart's values.schema.json."""
+    named = value.get("definitions") or value.get("$defs")
+    has_kinds = isinstance(named, dict) and any(isinstance(entry, dict) and _GVK in entry for entry in named.values())
+    return has_kinds or "swagger" in value or "openapi" in value
+
+
+def published_crds(documents: Mapping[str, object], package: Package) -> Iterator[ServedVersion]:
+    """The kinds of `package` that a server published for a CRD: their schemas are written in place, as in the CRD."""
+    for source, document in documents.items():
+        for _, node in definitions(Node(document, source)):
+            marker = node[_GVK].at(0)
+            token = Token.of(marker["group"].text(), marker["version"].text(), marker["kind"].text())
+            fields = node["properties"].entries()
+            in_place = not any(_has_ref(field.value) for name, field in fields if name != "metadata")
+            if token in package.kinds and is_custom(token) and in_place:
+                # Of a kind that keeps unknown fields at its top, OpenAPI v2 has no fields at all.
+                yield ServedVersion(token, package.kinds[token].namespaced, node, keeps_unknown_fields=not fields)
+
+
+def only_kinds(package: Package, kinds: Collection[Token], borrowed: Collection[Token]) -> Package:
+    """These kinds and the types that they reach. For a `borrowed` type, they refer to the SDK's own."""
+
+    def lend(ref: Ref) -> Ref:
+        return Ref(ref.token, builtin=True) if ref.token in borrowed else ref
+
+    types = {}
+    waiting = [package.kinds[token].type for token in kinds]
+    while waiting:
+        token = waiting.pop()
+        if token not in types:
+            type_ = package.types[token]
+            properties = tuple(replace(prop, shape=map_refs(prop.shape, lend)) for prop in type_.properties)
+            types[token] = replace(type_, properties=properties)
+            waiting += (ref.token for prop in properties for ref in refs_in(prop.shape) if not ref.builtin)
+    return Package(types, {token: package.kinds[token] for token in kinds}, modules=package.modules)
+
+
+def _has_ref(value: object) -> bool:
+    if isinstance(value, dict):
+        # An embedded resource's metadata is a $ref too, which the CRD reader does not look at.
+        if value.get("x-kubernetes-embedded-resource") and isinstance(fields := value.get("properties"), dict):
+            return _has_ref([field for name, field in fields.items() if name != "metadata"])
+        return isinstance(value.get("$ref"), str) or any(map(_has_ref, value.values()))
+    return isinstance(value, list) and any(map(_has_ref, value))

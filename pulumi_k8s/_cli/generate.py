@@ -1,0 +1,134 @@
+"""Write a Python package with typed classes for custom resources.
+
+A SOURCE is a CRD file, a folder, `-` for standard input, a URL, an install bundle with other objects mixed in, an
+OpenAPI document or a schema.json. Generating again changes and removes only files that this command wrote.
+"""
+
+from __future__ import annotations
+
+import argparse
+import keyword
+import sys
+import time
+from pathlib import Path
+
+from pulumi_k8s_generator.disk import Changes, find_changes, write_changes
+from pulumi_k8s_generator.model import Package
+from pulumi_k8s_generator.python import emit_package
+from pulumi_k8s_generator.python.plan import module_path
+
+from ._sources import load_sources
+from .errors import CommandError, UsageError
+
+EXAMPLE = """\
+  pulumi-k8s generate cert-manager.crds.yaml --package crds
+  pulumi-k8s generate charts/operator/crds --package infra.crds --out src --module example.com=widgets"""
+
+_SHOWN_PATHS = 20
+_QUIET_SECONDS = 1.0
+# What every Pulumi program imports, and what this command does.
+_NEEDED_PACKAGES = frozenset(
+    {
+        *("pulumi", "pulumi_k8s", "pulumi_k8s_generator", "pulumi_kubernetes", "kubernetes", "yaml"),
+        *("typing_extensions", "google", "grpc", "semver", "dill", "debugpy", "opentelemetry", "packaging", "pip"),
+    }
+)
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("sources", nargs="+", metavar="SOURCE")
+    parser.add_argument(
+        "--package", required=True, metavar="NAME", help="the name to import, such as crds or infra.crds"
+    )
+    parser.add_argument("--out", type=Path, default=Path(), metavar="DIR", help="write DIR/NAME (default: ./NAME)")
+    parser.add_argument(
+        "--module",
+        action="append",
+        default=[],
+        metavar="GROUP=NAME",
+        help="the module for an API group (default: its first label); may be repeated",
+    )
+    parser.add_argument("--check", action="store_true", help="write nothing; fail if the package is out of date")
+
+
+def run(options: argparse.Namespace) -> int:
+    folder = _folder(options.out, options.package)
+    progress = _Progress()
+    package = load_sources(options.sources, modules=_modules(options.module), progress=progress)
+    progress(f"generating {_count(len(package.types), 'type')}")
+    files = emit_package(package)
+    changes = find_changes(folder, files)
+    if options.check:
+        _refuse_changes(folder, changes)
+        print(f"{folder} is up to date")
+        return 0
+    write_changes(folder, changes)
+    kinds = {(token.group, token.name) for token in package.kinds}
+    print(
+        f"{folder}: {_count(len(kinds), 'kind')} in {_count(len({t.module for t in package.kinds}), 'API version')}; "
+        f"{len(files)} files, {len(changes.write)} written, {len(changes.remove)} removed"
+    )
+    print(_import_line(options.package, package))
+    return 0
+
+
+class _Progress:
+    """Silent in a short run; then at most a line a second."""
+
+    def __init__(self) -> None:
+        self._last = time.monotonic()
+
+    def __call__(self, step: str) -> None:
+        if time.monotonic() - self._last >= _QUIET_SECONDS or step.startswith("downloading"):
+            print(step, file=sys.stderr)
+            self._last = time.monotonic()
+
+
+def _folder(out: Path, package: str) -> Path:
+    parts = package.split(".")
+    if not all(map(_is_public_name, parts)):
+        raise UsageError(
+            f"--package {package!r} cannot be imported: use letters, digits and `_`, as in my_crds or infra.crds. "
+            "--out names the folder around it"
+        )
+    if parts[0] in sys.stdlib_module_names or parts[0] in _NEEDED_PACKAGES:
+        raise UsageError(f"--package {package} would clash with the module {parts[0]}; choose a name such as crds")
+    for depth in range(1, len(parts) + 1):
+        module = out.joinpath(*parts[:depth]).with_suffix(".py")
+        if module.exists():
+            raise CommandError(f"--package {package} would clash with {module}; choose another name")
+    return out.joinpath(*parts)
+
+
+def _modules(options: list[str]) -> dict[str, str]:
+    modules: dict[str, str] = {}
+    for option in options:
+        group, _, name = option.partition("=")
+        if not group or not _is_public_name(name):
+            raise UsageError(
+                f"--module {option!r}: GROUP=NAME with a Python name is needed, as in cert-manager.io=certs"
+            )
+        if modules.setdefault(group, name) != name:
+            raise UsageError(f"--module gives {group} two names")
+    return modules
+
+
+def _is_public_name(name: str) -> bool:
+    return name.isascii() and name.isidentifier() and not keyword.iskeyword(name) and not name.startswith("_")
+
+
+def _refuse_changes(folder: Path, changes: Changes) -> None:
+    if paths := changes.paths():
+        shown = "".join(f"\n  {path}" for path in paths[:_SHOWN_PATHS]) + "\n  ..." * (len(paths) > _SHOWN_PATHS)
+        raise CommandError(
+            f"{folder} is out of date; run this without --check to change {_count(len(paths), 'file')}:{shown}"
+        )
+
+
+def _import_line(name: str, package: Package) -> str:
+    groups = sorted({module_path(token, package.modules).partition(".")[0] for token in package.kinds})
+    return f"from {name} import {', '.join(groups)}"
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
