@@ -12,6 +12,9 @@ from .._validation.values import REDACTED
 from .docs import ClassDoc
 from .members import as_init, field_property, keyword_signature
 
+VERBATIM = "_k8s_verbatim"
+"""The attribute of an output that holds the entries of an API reply which its keys cannot stand for."""
+
 
 class OutputObject(dict[Any, Any]):
     """The base of the output classes: a dict keyed by Python names, with a property for each field.
@@ -60,17 +63,17 @@ def output_class(type_: ObjectType) -> type[OutputObject]:
     return pulumi.output_type(type(type_.name, (OutputObject,), namespace))
 
 
-def decode(value: Any, shape: Shape) -> Any:
+def decode(value: Any, shape: Shape, from_api: bool = False) -> Any:
     """Whatever does not fit the shape, an unknown included, is left as it is."""
     kind = shape.kind
-    if kind == "object":
-        return decode_object(value, shape.type) if isinstance(value, dict) else value
-    if kind == "list":
-        return [decode(item, shape.item) for item in value] if isinstance(value, list) else value
-    if kind == "map":
-        return {key: decode(item, shape.item) for key, item in value.items()} if isinstance(value, dict) else value
+    if kind == "object" and isinstance(value, dict):
+        return (decode_api_object if from_api else decode_object)(value, shape.type)
+    if kind == "list" and isinstance(value, list):
+        return [decode(item, shape.item, from_api) for item in value]
+    if kind == "map" and isinstance(value, dict):
+        return {key: decode(item, shape.item, from_api) for key, item in value.items()}
     # The engine has only floats.
-    return int(value) if kind == "integer" and isinstance(value, float) else value
+    return int(value) if kind == "integer" and isinstance(value, float) and not from_api else value
 
 
 def decode_object(wire: dict[str, Any], type_: ObjectType) -> OutputObject:
@@ -84,6 +87,22 @@ def decode_object(wire: dict[str, Any], type_: ObjectType) -> OutputObject:
             decoded[field.name] = None
     if type_.open:
         dict.update(decoded, {key: value for key, value in wire.items() if key not in type_.by_any_spelling})
+    return decoded
+
+
+def decode_api_object(wire: dict[str, Any], type_: ObjectType) -> OutputObject:
+    """From the API server, not the engine. Nothing is lost: an unknown field is a key, as Kubernetes spells it."""
+    cls = output_class(type_)
+    decoded = cls.__new__(cls)
+    for key, value in wire.items():
+        field = type_.by_wire.get(key)
+        if field is not None:
+            decoded[field.name] = decode(value, field.shape, True)
+        elif key not in type_.by_any_spelling:
+            decoded[key] = value
+        # As a key, the one would pass for a known field, and the other for a placeholder.
+        if (value is None and field.required) if field else key in type_.by_any_spelling:
+            vars(decoded).setdefault(VERBATIM, {})[key] = value
     return decoded
 
 
