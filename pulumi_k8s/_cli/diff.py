@@ -1,0 +1,51 @@
+"""List what changes in the API from OLD to NEW, breaking changes first.
+
+Each is a Kubernetes release, a file or folder of CRDs, or a schema file. No cluster is needed.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+
+from pulumi_k8s_generator.diff import FORMATS, Report, compare
+from pulumi_k8s_generator.model import Package
+from pulumi_k8s_generator.model.snapshot import at_release
+
+from ._shipped import known_release, shipped_model
+from .errors import CommandError
+
+EXAMPLE = """\
+  pulumi-k8s diff 1.35 1.36
+  pulumi-k8s diff old/crds new/crds --format markdown --fail-on-breaking"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("old", metavar="OLD", help="what you run now: a release such as 1.35, or a path")
+    parser.add_argument("new", metavar="NEW", help="what you move to")
+    parser.add_argument("--format", choices=FORMATS, default="text", help="default: text")
+    parser.add_argument("--fail-on-breaking", action="store_true", help="exit with 1 if a change is breaking")
+
+
+def run(options: argparse.Namespace) -> int:
+    model = shipped_model()
+    (old_name, old), (new_name, new) = _read(options.old, model), _read(options.new, model)
+    report = Report(old_name, new_name, compare(old, new, builtin=at_release(model, model.releases[-1])))
+    sys.stdout.write(FORMATS[options.format](report))
+    return 1 if options.fail_on_breaking and report.breaking else 0
+
+
+def _read(argument: str, model: Package) -> tuple[str, Package]:
+    # A path goes first, since folders of CRDs are often named for a version.
+    if os.path.lexists(argument):
+        from ._sources import load_sources
+
+        package = load_sources([argument])
+        return argument, at_release(package, package.releases[-1]) if package.releases else package
+    if release := known_release(argument, model):
+        return f"Kubernetes {release}", at_release(model, release)
+    raise CommandError(
+        f"{argument!r} is not a file, a folder or a known Kubernetes release; "
+        f"the known releases are {', '.join(model.releases)}"
+    )
