@@ -73,6 +73,7 @@ def refuse_unknown_keywords(type_: ObjectType, owner: str, keywords: Mapping[str
 
 def _init(type_: ObjectType, name: str) -> Any:
     known, required = type_.by_name.keys(), {field.name for field in type_.required}
+    place = {field.name: index for index, field in enumerate(type_.required_first)}
     special = [field for field in type_.fields if field.const or field.env]
 
     def init(self: Args, /, **fields: object) -> None:
@@ -83,9 +84,10 @@ def _init(type_: ObjectType, name: str) -> Any:
             missing = ", ".join(repr(field) for field in sorted(required - given))
             raise ValidationError(f"{find_caller()}: {name}() is missing a required keyword argument: {missing}")
         values = self.__dict__
-        for key, value in fields.items():
+        # In the order of pulumi_kubernetes, which shows in text that programs make from `vars(args)`.
+        for key in sorted(given, key=place.__getitem__) if given <= known else given:
             # A required None is kept, since Pulumi copies Args by passing `__dict__` back to the constructor.
-            if value is not None or key in required:
+            if (value := fields[key]) is not None or key in required:
                 values[key] = value
         for field in special:
             if field.name in values:

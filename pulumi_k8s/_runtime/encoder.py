@@ -14,7 +14,6 @@ from .._validation.findings import Path, Severity
 from .._validation.values import UNKNOWN, Unchecked
 from .._validation.walker import Walker
 from .args import Args
-from .outputs import OutputObject
 
 _OFFICIAL_SDK = "pulumi_kubernetes"
 
@@ -48,7 +47,7 @@ class Encoder(Walker):
                 if await value.is_secret():
                     self.secrets.add(slot.path)
                 is_known = await value.is_known()
-                value = await value.future()
+                value = await value.future() if is_known else UNKNOWN
                 self._outputs.append((slot, value))
                 if not is_known:
                     continue
@@ -69,8 +68,6 @@ class Encoder(Walker):
         if isinstance(value, pulumi.Output) or isawaitable(value):
             self._waiting.append(_Slot(container, path, value, shape))
             return UNKNOWN
-        if isinstance(value, OutputObject):
-            return self.walk(dict(dict.items(value)), shape, path, container)
         cls: type = type(value)
         own_type = value._TYPE if isinstance(value, Args) else _our_type_of(cls)
         if own_type is not None and (isinstance(value, Args) or vars(value).keys() <= own_type.by_name.keys()):

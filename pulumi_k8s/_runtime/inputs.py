@@ -20,10 +20,16 @@ from .errors import ValidationError
 from .settings import Mode, read_settings
 
 _INPUTS = "_k8s_inputs"
+_UNFIT_PULUMI = (
+    "this release of the pulumi package runs transformations in a way that pulumi_k8s does not know, so the "
+    "resource was not sent. Upgrade pulumi-k8s, or go back to your previous release of pulumi."
+)
 
 
 class Inputs(Mapping[str, Any]):
     """Keyed by Python names, as Pulumi keys a resource's outputs by these keys. The values are in wire form."""
+
+    _ENCODER = Encoder
 
     def __init__(self, spec: ResourceSpec, name: str, caller: Caller) -> None:
         self._spec = spec
@@ -35,11 +41,18 @@ class Inputs(Mapping[str, Any]):
         self._wire: dict[str, Any] = {}
         self._encoder: Encoder | None = None
 
-    def begin(self, given: Mapping[str, Any]) -> None:
+    def refuse_missing(self, fields: Mapping[str, Any]) -> None:
+        """In every mode, and before transformations run, as pulumi_kubernetes does."""
+        for field in self._spec.inputs.required:
+            if fields.get(field.name) is None:
+                raise ValidationError(f"{self._heading()}: Missing required property {field.name!r}")
+
+    def begin(self, given: Mapping[str, Any], opts: pulumi.ResourceOptions) -> None:
         """Raises at once, on the user's line, when all is known and nothing that the program adds could mend it."""
+        if opts.id is not None or opts.urn is not None:  # only read; but a transformation may have given it props
+            self._settings = self._settings._replace(mode=Mode.OFF)
         self._given = given
         self._keys = list(given)
-        self._refuse_missing()
         encoder = self._encode()
         if not encoder.is_waiting and any(self._stops(f) and not f.may_be_mended for f in encoder.findings):
             self._report(encoder)
@@ -67,14 +80,8 @@ class Inputs(Mapping[str, Any]):
         self._finish(encoder)
         return self[key]
 
-    def _refuse_missing(self) -> None:
-        """In every mode, as pulumi_kubernetes does."""
-        for field in self._spec.inputs.required:
-            if self._given.get(field.name) is None and self._given.get(field.wire) is None:
-                raise ValidationError(f"{self._heading()}: Missing required property {field.name!r}")
-
     def _encode(self) -> Encoder:
-        encoder = self._encoder = Encoder(self._settings.kube_version)
+        encoder = self._encoder = self._ENCODER(self._settings.kube_version)
         given = {key: value for key, value in self._given.items() if value is not None}
         self._wire = encoder.walk_object(given, self._spec.inputs, ())
         if not encoder.is_waiting:
@@ -114,19 +121,33 @@ class Inputs(Mapping[str, Any]):
 def encode_last(resource: pulumi.Resource, inputs: Inputs, opts: pulumi.ResourceOptions) -> None:
     """Arranges for `inputs` to take over the props after all of the program's transformations."""
     vars(resource)[_INPUTS] = inputs
-    opts.transformations = _EndingInOurs([*(opts.transformations or ()), _hand_over])
+    opts.transformations = _EndingInOurs([*(opts.transformations or ()), _refuse_other_order])
+
+
+def confirm_encoded(resource: pulumi.Resource, props: dict[str, Any]) -> None:
+    """For after Pulumi's constructor. Had it skipped our transformation, snake_case keys would be on their way."""
+    if _INPUTS in vars(resource):
+        props.update(dict.fromkeys(props, object()))  # Pulumi has yet to read them, and cannot send these
+        raise RuntimeError(_UNFIT_PULUMI)
 
 
 class _EndingInOurs(list[pulumi.ResourceTransformation]):
     """Pulumi appends the parent's transformations to a resource's own. They too must see Args and snake_case."""
 
     def __add__(self, inherited: list[Any]) -> list[Any]:
-        return [*(each for each in (*self, *inherited) if each is not _hand_over), _hand_over]
+        ours = (_refuse_other_order, _hand_over)
+        return [*(each for each in (*self, *inherited) if each not in ours), _hand_over]
+
+
+def _refuse_other_order(args: pulumi.ResourceTransformationArgs) -> None:
+    """Runs only if Pulumi joined the two lists some other way than with `+`."""
+    if _INPUTS in vars(args.resource):  # not a resource that was merely given a copy of our options
+        raise RuntimeError(_UNFIT_PULUMI)
 
 
 def _hand_over(args: pulumi.ResourceTransformationArgs) -> pulumi.ResourceTransformationResult | None:
     inputs: Inputs | None = vars(args.resource).pop(_INPUTS, None)
     if inputs is None:  # a child of ours from another SDK
         return None
-    inputs.begin(args.props)
+    inputs.begin(args.props, args.opts)
     return pulumi.ResourceTransformationResult(inputs, args.opts)

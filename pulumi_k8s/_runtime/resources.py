@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
@@ -17,7 +16,7 @@ from .caller import find_caller
 from .docs import ClassDoc
 from .encoder import is_pulumi_args
 from .errors import ValidationError
-from .inputs import Inputs, encode_last
+from .inputs import Inputs, confirm_encoded, encode_last
 from .members import as_init, field_property, other_keywords
 from .outputs import OutputObject, decode
 from .references import plugin_version
@@ -98,26 +97,30 @@ def resource_class(spec: ResourceSpec) -> type[GeneratedResource]:
 def _init(spec: ResourceSpec) -> Callable[..., None]:
     props_class = _props_class(spec)
     no_values = dict.fromkeys([*spec.inputs.by_name, *spec.outputs.by_name])
+    defaults = pulumi.ResourceOptions(version=plugin_version())
     aliases = [pulumi.Alias(type_=alias) for alias in spec.aliases]
     secret_outputs = [field.sent for field in spec.outputs.fields if field.secret]
 
     # Pulumi finds the user's line by counting frames named `__init__`, so this one must have that name in its code.
     def __init__(self: GeneratedResource, /, resource_name: str, *positional: Any, **keywords: Any) -> None:
         given_opts, fields = _bind(spec, positional, keywords)
-        opts = copy.copy(given_opts) if given_opts else pulumi.ResourceOptions()
-        opts.version = plugin_version() if opts.version is None else opts.version
+        # A merge also makes `depends_on` a list of our own, which transformations append to.
+        opts = pulumi.ResourceOptions.merge(defaults, given_opts)
         if aliases:
             opts.aliases = [*(opts.aliases or ()), *aliases]
         if secret_outputs:
             opts.additional_secret_outputs = [*(opts.additional_secret_outputs or ()), *secret_outputs]
         props = props_class()
         vars(props).update(no_values)
-        if opts.id is None and opts.urn is None:
+        if opts.id is None:
             self._prepare(fields)
             vars(props).update(fields)
-            if (inputs := self._inputs(resource_name)) is not None:
-                encode_last(self, inputs, opts)
+        if (inputs := self._inputs(resource_name)) is not None:
+            if opts.id is None and opts.urn is None:
+                inputs.refuse_missing(fields)
+            encode_last(self, inputs, opts)
         self._register(resource_name, props, opts)
+        confirm_encoded(self, vars(props))
 
     return __init__
 
@@ -135,7 +138,13 @@ def _bind(
 
     if positional:
         first, second = (*positional, None)[:2]
-        has_args = not is_opts(first) and (first is not None or is_opts(second) or "opts" in keywords)
+        if first is None and is_opts(second):
+            # To obey them could move or replace a resource that exists; to drop them could reach the wrong cluster.
+            raise refuse(
+                "got options after args=None. pulumi_kubernetes silently ignores those: "
+                "leave them out to keep the resource as it is, or pass them as opts=... to apply them"
+            )
+        has_args = not is_opts(first) and (first is not None or "opts" in keywords)
         names = ["args", "opts"] if has_args else ["opts", *spec.inputs.by_name]
         if len(positional) > len(names):
             raise refuse(f"takes at most {len(names) + 1} positional arguments in this form")
