@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Awaitable, Iterable, Mapping
 from functools import partial
 from typing import Any
 
 import pulumi
 
 from .._runtime.args import default_from_env
+from .._runtime.caller import Caller, find_caller
 from .._runtime.resources import GeneratedResource
-from .._tables import Shape
+from .._tables import Field
 
 
 class ProviderBase(GeneratedResource, pulumi.ProviderResource):
@@ -21,17 +22,37 @@ class ProviderBase(GeneratedResource, pulumi.ProviderResource):
         return None
 
     def _prepare(self, fields: dict[str, Any]) -> None:
+        caller = find_caller()
         for field in self._SPEC.inputs.fields:
             value = fields.get(field.name)
             value = default_from_env(field) if value is None else value
             if value is not None and field.shape.kind != "string":
-                value = pulumi.Output.from_input(value).apply(partial(_json_text, field.shape))
-            fields[field.name] = value
+                value = pulumi.Output.from_input(value).apply(partial(_json_text, field, caller))
+            fields[field.name] = _secret_if_contents(value) if field.name == "kubeconfig" else value
 
 
-def _json_text(shape: Shape, value: Any) -> str:
+def _secret_if_contents(kubeconfig: Any) -> Any:
+    """A path is no secret, and is worth seeing in a preview."""
+    if isinstance(kubeconfig, pulumi.Output | Awaitable):
+        return pulumi.Output.from_input(kubeconfig).apply(_secret_if_contents)
+    is_contents = isinstance(kubeconfig, str) and any(sign in kubeconfig for sign in ("\n", "{", ": "))
+    return pulumi.Output.secret(kubeconfig) if is_contents else kubeconfig
+
+
+def _json_text(setting: Field, caller: Caller, value: Any) -> str:
     """The spacing and the order of keys are those of pulumi_kubernetes: other text would show as a change."""
-    if shape.kind == "object" and isinstance(value, Mapping):
-        fields = shape.type.by_name
+    if setting.shape.kind == "object" and isinstance(value, Mapping):
+        _warn_of_unknown_keys(setting, caller, value)
+        fields = setting.shape.type.by_name
         value = {fields[key].wire if key in fields else key: item for key, item in value.items()}
     return pulumi.runtime.to_json(value)
+
+
+def _warn_of_unknown_keys(setting: Field, caller: Caller, keys: Iterable[str]) -> None:
+    type_ = setting.shape.type
+    for key in keys:
+        if key not in type_.by_any_spelling:
+            from .._validation.suggestions import mend_unknown_field
+
+            mend = mend_unknown_field(type_, key, python=True) or f"It takes {', '.join(type_.by_name)}."
+            pulumi.log.warn(f"{caller}: Provider: {setting.name} has no setting {key!r}, so it is ignored. {mend}")

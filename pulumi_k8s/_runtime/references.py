@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from typing import Any
 
@@ -13,6 +13,7 @@ from .._tables import SDK, Table, find_resource
 
 _PACKAGE = "kubernetes"
 _roots: list[Table] = []
+_modules: set[str] = set()
 
 
 @cache
@@ -23,11 +24,17 @@ def plugin_version() -> str:
 
 
 def register_package(root: Table) -> None:
-    registered = {module for known in _roots for module in known.resource_modules}
     if not _roots:
         pulumi.runtime.register_resource_package(_PACKAGE, _Builder())
     _roots.append(root)
-    for module in root.resource_modules.keys() - registered:
+    for module in root.resource_modules:
+        register_module(module)
+
+
+def register_module(module: str) -> None:
+    """`module` is the middle part of a token. Pulumi gives only the id of a resource whose module is not registered."""
+    if module not in _modules:
+        _modules.add(module)
         pulumi.runtime.register_resource_module(_PACKAGE, module, _Builder())
 
 
@@ -53,8 +60,9 @@ class _Builder(pulumi.runtime.ResourceModule, pulumi.runtime.ResourcePackage):
     def construct(self, name: str, typ: str, urn: str) -> pulumi.Resource:
         opts = pulumi.ResourceOptions(urn=urn)
         cls = registered_class(typ)
-        if cls is None:  # a kind that is newer than our schema
-            return pulumi.CustomResource(typ, name, dict.fromkeys(("metadata", "spec", "status")), opts)
+        if cls is None:  # a custom kind, or one that is newer than our schema
+            _, api_version, kind = typ.split(":", 2)
+            cls = partial(import_module(f"{SDK}.apiextensions").CustomResource, api_version=api_version, kind=kind)
         resource: pulumi.Resource = cls(name, opts=opts)
         return resource
 

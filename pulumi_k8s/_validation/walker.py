@@ -20,6 +20,8 @@ class Walker:
 
     takes_python_names = True
     """False for files, where only Kubernetes' own spelling is a field."""
+    suggests_python_names = True
+    """False for YAML in a program, where a transformation may still add a field by its Python name."""
 
     def __init__(self, kube_version: str | None = None) -> None:
         self.findings: list[Finding] = []
@@ -158,7 +160,7 @@ class Walker:
         if not type_.open and type(item) is not Unchecked:
             from .suggestions import mend_unknown_field
 
-            mend = mend_unknown_field(type_, key, python=self.takes_python_names)
+            mend = mend_unknown_field(type_, key, python=self.takes_python_names and self.suggests_python_names)
             self.report((*path, key), f"{type_.plain.name} has no such field", mend=mend, at_key=True)
         wire[key] = self.walk(item, type_.table.shape("any") if type_.open else None, (*path, key), wire)
 
@@ -181,7 +183,7 @@ class Walker:
         self.report(path, f"{field.name} is given twice, also as {field.wire}", mend="Keep one.", at_key=True)
 
     def _spelt(self, field: Field) -> str:
-        return field.name if self.takes_python_names else field.wire
+        return field.name if self.takes_python_names and self.suggests_python_names else field.wire
 
 
 def _member_for(value: object, union: Shape) -> Shape | None:

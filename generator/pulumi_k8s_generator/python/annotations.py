@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from ..model import ListOf, MapOf, OneOf, Property, Ref, Scalar, Shape, refs_in
+from ..model import Kind, ListOf, MapOf, OneOf, Property, Ref, Scalar, Shape, refs_in
 from .plan import Field, Module, Plan
 from .writer import Writer
 from .written import SDK
@@ -53,6 +53,11 @@ class Annotations:
 
     def output_class(self, ref: Ref) -> str:
         return self._class(ref, "", outputs=True)
+
+    def list_arguments(self, kind: Kind) -> str:
+        """For the base of a List: what an item is given as, and the class of its resource."""
+        resource = next(each for each in self._module.resources if each.model.token == kind.token)
+        return f"{self._object_input(Ref(kind.type))} | {resource.args_name}, {resource.name}"
 
     def _input(self, shape: Shape, optional: bool = False) -> str:
         none = " | None" if optional else ""

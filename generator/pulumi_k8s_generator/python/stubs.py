@@ -109,6 +109,8 @@ class _InputClasses:
         base = writer.name(*resource.base.split(":"))
         if model.role is Role.KIND and model.kind:
             base += f"[{types.output_class(Ref(model.kind.type))}]"
+        elif model.role is Role.LIST and model.kind:
+            base += f"[{types.list_arguments(model.kind)}]"
         first = ["self", f"resource_name: {types.builtin('str')}"]
         opts = f"opts: {writer.name('pulumi', 'ResourceOptions')} | None = None"
         needs_args = any(field.prop.required for field in resource.inputs)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from ..model import Role, Token
 
 SDK = "pulumi_k8s"
+_OVERLAYS = f"{SDK}._overlays"
 
 
 @dataclass(frozen=True)
@@ -23,15 +24,27 @@ class Export:
 EXPORTS = (
     Export("", f"{SDK}._runtime.errors", ("ValidationError",)),
     Export("", f"{SDK}._runtime.unchecked", ("unchecked",)),
+    Export("apiextensions", f"{_OVERLAYS}.custom_resource", ("CustomResource", "CustomResourceArgs"), "CustomResource"),
+    Export(
+        "apiextensions",
+        f"{_OVERLAYS}.custom_resource",
+        ("CustomResourcePatch", "CustomResourcePatchArgs"),
+        "CustomResourcePatch",
+    ),
+    Export(
+        "helm.v3", f"{_OVERLAYS}.helm", ("BaseChartOpts", "Chart", "ChartOpts", "FetchOpts", "LocalChartOpts"), "helm"
+    ),
+    Export("kustomize", f"{_OVERLAYS}.kustomize", ("Directory",), "kustomize"),
+    Export("yaml", f"{_OVERLAYS}.yaml", ("ConfigFile", "ConfigGroup"), "yaml"),
 )
 
 BASE_OF_ROLE = {
     Role.KIND: f"{SDK}._runtime.resources:KindResource",
     Role.PATCH: f"{SDK}._runtime.resources:ManagedResource",
-    Role.LIST: f"{SDK}._runtime.resources:ManagedResource",
+    Role.LIST: f"{_OVERLAYS}.lists:ListResource",
     Role.CUSTOM: f"{SDK}._runtime.resources:ManagedResource",
-    Role.COMPONENT: f"{SDK}._runtime.resources:RemoteComponent",
-    Role.PROVIDER: f"{SDK}._overlays.provider:ProviderBase",
+    Role.COMPONENT: f"{_OVERLAYS}.remote:RemoteGroup",
+    Role.PROVIDER: f"{_OVERLAYS}.provider:ProviderBase",
 }
 """Generated CRD packages name these classes, so they cannot move."""
 

@@ -1,0 +1,231 @@
+"""Objects of any kind, with no class of their own."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterator, Mapping
+from functools import cache
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import pulumi
+
+from .._runtime.caller import find_caller
+from .._runtime.encoder import Encoder
+from .._runtime.errors import ValidationError
+from .._runtime.inputs import Inputs, confirm_encoded, encode_last
+from .._runtime.references import plugin_version
+from .._tables import SDK, ResourceSpec, table_of
+from .metadata import typed_metadata
+from .objects import is_attribute
+from .secret_data import mark_secret_data
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+    from .._runtime.hints import InputObject
+    from ..meta import v1 as meta
+
+_ESCAPE = "_k8s_field "
+"""Pulumi keeps each input as an attribute. The key of a field that would overwrite one gets this prefix."""
+
+_OWN_FIELDS = ("apiVersion", "kind", "metadata", "spec")
+
+
+class CustomInputs(Inputs):
+    """Keyed by wire names, as Pulumi has no class to translate them with."""
+
+    def __iter__(self) -> Iterator[str]:
+        return ("apiVersion" if key == "api_version" else key for key in self._keys)
+
+    def _apply_rules(self, encoder: Encoder) -> None:
+        super()._apply_rules(encoder)
+        mark_secret_data(self._wire, encoder)
+
+
+@cache
+def custom_spec(api_version: str, kind: str, *, is_patch: bool) -> ResourceSpec:
+    suffix = "Patch" * is_patch
+    inputs = [
+        ["apiVersion", "string", {"name": "api_version"}],
+        ["kind", "string"],
+        ["metadata", f"{SDK}.meta.v1:ObjectMeta{suffix}"],
+        ["spec", "any"],
+    ]
+    entry = {"token": f"kubernetes:{api_version}:{kind}{suffix}", "role": "patch" if is_patch else "kind"}
+    entry |= {"base": "", "args": ""}
+    return ResourceSpec(kind + suffix, entry | {"inputs": inputs, "open": True}, table_of(SDK))
+
+
+class _AnyKind(pulumi.CustomResource):
+    _IS_PATCH: ClassVar[bool] = False
+
+    def __init__(
+        self,
+        /,
+        resource_name: str,
+        api_version: str,
+        kind: str,
+        spec: Any = None,
+        metadata: InputObject[Mapping[str, Any], meta.ObjectMetaArgs | meta.ObjectMetaPatchArgs] | None = None,
+        opts: pulumi.ResourceOptions | None = None,
+        __name__: str | None = None,
+        __opts__: pulumi.ResourceOptions | None = None,
+        *,
+        other_fields: Mapping[str, Any] | None = None,
+        **fields: Any,
+    ) -> None:
+        """
+        :param resource_name: The name of the resource in the stack.
+        :param api_version: The object's group and version, such as `cert-manager.io/v1`.
+        :param kind: The object's kind, such as `Certificate`.
+        :param spec: Sent as written: spell its keys as Kubernetes does.
+        :param metadata: The object's name, namespace, labels and so on.
+        :param opts: Options that control how Pulumi treats the resource.
+        :param other_fields: Top-level fields whose names cannot be keywords here, such as `opts`.
+        :param fields: Any other top-level fields, sent as written.
+        """
+        if __name__ is not None or __opts__ is not None:
+            warnings.warn("__name__ and __opts__ are deprecated: use resource_name and opts", DeprecationWarning, 2)
+        resource_name, opts = __name__ or resource_name, __opts__ or opts
+        others = {**fields, **(other_fields or {})}
+        given = {"apiVersion": api_version, "kind": kind, "metadata": metadata, "spec": spec} | fields
+        if twice := [key for key in others if key in _OWN_FIELDS or (key in fields and key in (other_fields or ()))]:
+            raise self._refuse(f"has another argument for the field {twice[0]!r}")
+        if not (opts is None or isinstance(opts, pulumi.ResourceOptions)):
+            raise self._refuse(f"needs a pulumi.ResourceOptions as its options, not {type(opts).__name__}")
+        for key in ("apiVersion", "kind"):
+            if not (isinstance(given[key], str) and given[key]):
+                raise self._refuse("needs api_version and kind as plain strings: they are part of the resource's URN")
+        described = custom_spec(api_version, kind, is_patch=self._IS_PATCH)
+        inputs = CustomInputs(described, resource_name, find_caller())
+        props, opts = self._prepare({**given, **others}, opts, inputs)
+        pulumi.CustomResource.__init__(self, described.token, resource_name, props, opts)
+        confirm_encoded(self, props)
+
+    def _refuse(self, cause: str) -> ValidationError:
+        return ValidationError(f"{find_caller()}: CustomResource{'Patch' * self._IS_PATCH}() {cause}")
+
+    def _prepare(
+        self, obj: Mapping[str, Any], opts: pulumi.ResourceOptions | None, inputs: CustomInputs
+    ) -> tuple[dict[str, Any], pulumi.ResourceOptions]:
+        # pulumi_kubernetes overrides `opts.version` here. Honouring it would move the resource to another provider.
+        opts = pulumi.ResourceOptions.merge(opts, pulumi.ResourceOptions(version=plugin_version()))
+        if opts.id is not None or opts.urn is not None:
+            return dict.fromkeys((*_OWN_FIELDS, "status")), opts
+        props = dict.fromkeys(("api_version", "kind", "metadata", "spec", "status"))
+        for key, value in obj.items():
+            needs_escape = key == "api_version" or is_attribute(type(self), key)
+            props["api_version" if key == "apiVersion" else _ESCAPE * needs_escape + key] = value
+        encode_last(self, inputs, opts)
+        return props, opts
+
+    def translate_input_property(self, prop: str) -> str:
+        return prop.removeprefix(_ESCAPE)
+
+    @property
+    def api_version(self) -> pulumi.Output[str]:
+        """The object's group and version."""
+        return self._output("apiVersion")
+
+    @property
+    def kind(self) -> pulumi.Output[str]:
+        """The object's kind."""
+        return self._output("kind")
+
+    @property
+    def metadata(self) -> pulumi.Output[meta.outputs.ObjectMeta]:
+        """The object's metadata, with what the cluster has added."""
+        return self._output("metadata").apply(typed_metadata, run_with_unknowns=True)
+
+    @property
+    def spec(self) -> pulumi.Output[Any]:
+        """The object's spec, spelt as Kubernetes spells it."""
+        return self._output("spec")
+
+    @property
+    def status(self) -> pulumi.Output[Any]:
+        """The object's status when it was last created, changed or read; None if it had none."""
+        return self._output("status")
+
+    def _output(self, key: str) -> pulumi.Output[Any]:
+        if key not in vars(self):
+            raise AttributeError(key)
+        output: pulumi.Output[Any] = vars(self)[key]
+        return output
+
+
+class CustomResource(_AnyKind):
+    """An object of any kind, usually one that a CustomResourceDefinition adds. Only its metadata is checked."""
+
+    @classmethod
+    def get(
+        cls,
+        resource_name: str,
+        api_version: str,
+        kind: str,
+        id: pulumi.Input[str],
+        opts: pulumi.ResourceOptions | None = None,
+    ) -> Self:
+        """Read an existing object, without managing it.
+
+        :param resource_name: The name of the resource in the stack.
+        :param api_version: The object's group and version.
+        :param kind: The object's kind.
+        :param id: `namespace/name`, or `name` for a cluster-scoped object.
+        :param opts: Options that control how Pulumi treats the resource.
+        """
+        resource = cls.__new__(cls)  # a subclass's constructor may take other arguments
+        opts = pulumi.ResourceOptions.merge(opts, pulumi.ResourceOptions(id=id))
+        CustomResource.__init__(resource, resource_name, api_version, kind, opts=opts)
+        return resource
+
+
+class CustomResourcePatch(_AnyKind):
+    """Manages some fields of an existing object of any kind, by server-side apply. It needs `metadata.name`."""
+
+    _IS_PATCH = True
+
+
+def construct_custom(
+    name: str, opts: pulumi.ResourceOptions, obj: Mapping[str, Any], inputs: CustomInputs
+) -> CustomResource:
+    """From a whole object. Leaves out `status`, which the cluster writes."""
+    resource = CustomResource.__new__(CustomResource)
+    props, opts = resource._prepare({**obj, "status": None}, opts, inputs)
+    pulumi.CustomResource.__init__(resource, f"kubernetes:{obj['apiVersion']}:{obj['kind']}", name, props, opts)
+    confirm_encoded(resource, props)
+    return resource
+
+
+class _AnyKindArgs:
+    def __init__(
+        self,
+        *,
+        api_version: pulumi.Input[str],
+        kind: pulumi.Input[str],
+        metadata: Any = None,
+        spec: Any = None,
+    ) -> None:
+        vars(self).update(api_version=api_version, kind=kind, metadata=metadata, spec=spec)
+
+
+@pulumi.input_type
+class CustomResourceArgs(_AnyKindArgs):
+    """The fields of a CustomResource."""
+
+    api_version: pulumi.Input[str] = pulumi.property("apiVersion")
+    kind: pulumi.Input[str]
+    metadata: Any
+    spec: Any
+    __init__ = _AnyKindArgs.__init__
+
+
+@pulumi.input_type
+class CustomResourcePatchArgs(_AnyKindArgs):
+    """The fields of a CustomResourcePatch."""
+
+    api_version: pulumi.Input[str] = pulumi.property("apiVersion")
+    kind: pulumi.Input[str]
+    metadata: Any
+    spec: Any
+    __init__ = _AnyKindArgs.__init__

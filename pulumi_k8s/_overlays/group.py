@@ -1,0 +1,65 @@
+"""The base of the components that run in Python."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeAlias
+
+import pulumi
+
+from .._runtime.caller import find_caller
+from .._runtime.errors import ValidationError
+from .keys import key_of, no_such_key
+
+Resources: TypeAlias = pulumi.Output[dict[str, Any]]
+
+
+class ObjectGroup(pulumi.ComponentResource):
+    """A component, run in Python, whose children are Kubernetes objects."""
+
+    resources: Resources
+    """The objects, keyed by `<apiVersion>/<Kind>:[<namespace>/]<name>`."""
+
+    def get_resource(
+        self, group_version_kind: str, name: pulumi.Input[str], namespace: pulumi.Input[str] | None = None
+    ) -> pulumi.Output[pulumi.CustomResource]:
+        """One of the objects. It is an error if there is no such object.
+
+        :param group_version_kind: Such as `apps/v1/Deployment` or `v1/Service`.
+        :param name: The object's name.
+        :param namespace: Its namespace, if its manifest gives one.
+        """
+        caller = find_caller()
+
+        def find(key: str, resources: Mapping[str, pulumi.CustomResource]) -> pulumi.CustomResource:
+            if key not in resources:
+                raise no_such_key(caller, self, key, resources)
+            return resources[key]
+
+        return key_of(group_version_kind, name, namespace).apply(
+            lambda key: self.resources.apply(lambda resources: find(key, resources))
+        )
+
+    def _finish(self, parts: Iterable[Resources]) -> None:
+        self.resources = pulumi.Output.all(*parts).apply(
+            lambda groups: {key: resource for group in groups for key, resource in group.items()}
+        )
+        self.register_outputs({"resources": self.resources})
+
+
+def component_name(owner: str, name: str, prefix: str | None, opts: pulumi.ResourceOptions | None) -> str:
+    """Also refuses what Pulumi could only describe as a fault in itself."""
+    if not (isinstance(name, str) and name):
+        raise ValidationError(f"{find_caller()}: {owner}() needs a name, as a plain string")
+    if isinstance(prefix, pulumi.Output):
+        raise ValidationError(f"{find_caller()}: {owner}() needs resource_prefix as a plain string")
+    if not (opts is None or isinstance(opts, pulumi.ResourceOptions)):
+        problem = f"needs a pulumi.ResourceOptions as its options, not {type(opts).__name__}"
+        raise ValidationError(f"{find_caller()}: {owner}() {problem}")
+    return f"{prefix}-{name}" if prefix else name
+
+
+def child_options(parent: pulumi.Resource, opts: pulumi.ResourceOptions | None) -> pulumi.ResourceOptions:
+    """The provider comes through the parent."""
+    opts = opts or pulumi.ResourceOptions()
+    return pulumi.ResourceOptions(parent=parent, version=opts.version, plugin_download_url=opts.plugin_download_url)

@@ -1,0 +1,204 @@
+"""The options of `helm.v3.Chart`. Their attributes are the keys of the JSON that the provider takes."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import pulumi
+
+from .manifests import Transformation
+
+_Text: TypeAlias = pulumi.Input[str] | None
+_Flag: TypeAlias = pulumi.Input[bool] | None
+
+
+@dataclass(eq=False, repr=False)
+class FetchOpts:
+    """How to download a chart."""
+
+    version: _Text = None
+    """The chart's version. The default is the latest."""
+    ca_file: _Text = None
+    """The path of the authorities to check the repository's certificate with."""
+    cert_file: _Text = None
+    """The path of a client certificate."""
+    key_file: _Text = None
+    """The path of the private key of `cert_file`."""
+    destination: _Text = None
+    """The folder to download into."""
+    keyring: _Text = None
+    """The path of the public keys that `verify` uses."""
+    password: _Text = None
+    """The password of `username`. It is never stored in the stack's state."""
+    repo: _Text = None
+    """The repository's URL."""
+    untar_dir: _Text = None
+    """The folder to unpack into."""
+    username: _Text = None
+    """The user to log in to the repository as."""
+    home: _Text = None
+    """The folder of Helm's settings."""
+    devel: _Flag = None
+    """Also consider pre-releases, when no version is given."""
+    prov: _Flag = None
+    """Also download the provenance file."""
+    untar: _Flag = None
+    """Unpack the chart."""
+    verify: _Flag = None
+    """Check the chart's signature."""
+
+
+class BaseChartOpts:
+    """What ChartOpts and LocalChartOpts share."""
+
+    def __init__(
+        self,
+        namespace: _Text = None,
+        values: pulumi.Input[pulumi.Inputs] | None = None,
+        transformations: Sequence[Transformation] | None = None,
+        resource_prefix: str | None = None,
+        api_versions: Sequence[pulumi.Input[str]] | None = None,
+        include_test_hook_resources: _Flag = None,
+        skip_crd_rendering: _Flag = None,
+        skip_await: _Flag = None,
+        kube_version: _Text = None,
+    ) -> None:
+        """
+        :param namespace: The release's namespace, also given to namespaced objects that name none.
+        :param values: Values that override the chart's own.
+        :param transformations: Functions of `(obj)` or `(obj, opts)` that change each object in place.
+        :param resource_prefix: Put, with a dash, before the name of the component and of the Helm release.
+        :param api_versions: What templates see as `Capabilities.APIVersions`.
+        :param include_test_hook_resources: Also deploy the objects that are Helm tests.
+        :param skip_crd_rendering: Leave out the chart's `crds` folder.
+        :param skip_await: Do not wait for the objects to become ready.
+        :param kube_version: What templates see as `Capabilities.KubeVersion`.
+        """
+        self.namespace = namespace
+        self.include_test_hook_resources = include_test_hook_resources
+        self.skip_crd_rendering = skip_crd_rendering
+        self.skip_await = skip_await
+        self.values = values
+        self.transformations = transformations
+        self.resource_prefix = resource_prefix
+        self.api_versions = api_versions
+        self.kube_version = kube_version
+
+    def to_json(self) -> pulumi.Output[str]:
+        """The options as the provider takes them."""
+        return resolved_options(self).apply(as_json)
+
+
+class ChartOpts(BaseChartOpts):
+    """A chart from a repository."""
+
+    def __init__(
+        self,
+        chart: pulumi.Input[str],
+        namespace: _Text = None,
+        values: pulumi.Input[pulumi.Inputs] | None = None,
+        transformations: Sequence[Transformation] | None = None,
+        resource_prefix: str | None = None,
+        repo: _Text = None,
+        version: _Text = None,
+        fetch_opts: pulumi.Input[FetchOpts] | None = None,
+        api_versions: Sequence[pulumi.Input[str]] | None = None,
+        include_test_hook_resources: _Flag = None,
+        skip_crd_rendering: _Flag = None,
+        skip_await: _Flag = None,
+        kube_version: _Text = None,
+    ) -> None:
+        """BaseChartOpts describes the other parameters.
+
+        :param chart: The chart's name, or its `oci://` address.
+        :param repo: The name of a repository that `helm repo add` has added. For a URL, use `fetch_opts`.
+        :param version: The chart's version. The default is the latest.
+        :param fetch_opts: The repository's URL and credentials.
+        """
+        super().__init__(
+            namespace,
+            values,
+            transformations,
+            resource_prefix,
+            api_versions,
+            include_test_hook_resources,
+            skip_crd_rendering,
+            skip_await,
+            kube_version,
+        )
+        self.chart = chart
+        self.repo = repo
+        self.version = version
+        self.fetch_opts = fetch_opts
+
+
+class LocalChartOpts(BaseChartOpts):
+    """A chart in a folder."""
+
+    def __init__(
+        self,
+        path: pulumi.Input[str] | os.PathLike[str],
+        namespace: _Text = None,
+        values: pulumi.Input[pulumi.Inputs] | None = None,
+        transformations: Sequence[Transformation] | None = None,
+        resource_prefix: str | None = None,
+        api_versions: Sequence[pulumi.Input[str]] | None = None,
+        include_test_hook_resources: _Flag = None,
+        skip_crd_rendering: _Flag = None,
+        skip_await: _Flag = None,
+        kube_version: _Text = None,
+    ) -> None:
+        """BaseChartOpts describes the other parameters.
+
+        :param path: The folder with `Chart.yaml`.
+        """
+        super().__init__(
+            namespace,
+            values,
+            transformations,
+            resource_prefix,
+            api_versions,
+            include_test_hook_resources,
+            skip_crd_rendering,
+            skip_await,
+            kube_version,
+        )
+        self.path = path
+
+
+def resolved_options(config: object) -> pulumi.Output[dict[str, Any]]:
+    """`config` may also be one of pulumi_kubernetes's classes. It is read when the program next yields."""
+
+    def read(_: None) -> pulumi.Output[dict[str, Any]]:
+        options = dict(vars(config))
+        if options["transformations"] is not None:  # functions have no JSON; the provider skips the key
+            options["transformations"] = [{} for _ in options["transformations"]]
+        if options.get("fetch_opts") is not None:
+            # It only says how to get the chart. A secret password does not make the chart's objects secret.
+            fetch = pulumi.Output.from_input(options["fetch_opts"]).apply(_resolved_fields)
+            options["fetch_opts"] = pulumi.Output.unsecret(fetch)
+        return pulumi.Output.from_input(options)
+
+    return pulumi.Output.from_input(None).apply(read)
+
+
+def as_json(options: Mapping[str, Any]) -> str:
+    return json.dumps(options, default=_as_data)
+
+
+def _resolved_fields(value: object) -> pulumi.Output[Any]:
+    return pulumi.Output.from_input(_as_data(value))
+
+
+def _as_data(value: object) -> Any:
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if isinstance(value, Mapping):
+        return dict(value)
+    if isinstance(value, pulumi.Output | pulumi.Resource) or not hasattr(value, "__dict__"):
+        raise TypeError(f"{type(value).__name__} cannot be sent; a JSON value is needed")
+    return {name: item for name, item in vars(value).items() if item is not None}

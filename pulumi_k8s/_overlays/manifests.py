@@ -1,0 +1,156 @@
+"""What YAML, Helm v3 and Kustomize share: the provider gives objects, and each becomes a child resource."""
+
+from __future__ import annotations
+
+import copy
+import inspect
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import pulumi
+
+from .._runtime.caller import find_caller
+from .._runtime.references import plugin_version
+from .._runtime.resources import resource_class
+from .._tables import SDK, find_kind, find_resource, table_of
+from .._validation.values import REDACTED
+from .custom_resource import construct_custom, custom_spec
+from .documents import CustomDocumentInputs, Source, TypedDocumentInputs
+from .errors import ManifestError
+from .group import Resources
+from .objects import construct
+
+Transformation: TypeAlias = Callable[[Any, pulumi.ResourceOptions], object] | Callable[[Any], object]
+
+_Object: TypeAlias = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Manifest:
+    """The objects of one source, and how they are to be deployed."""
+
+    source: Source
+    opts: pulumi.ResourceOptions
+    transformations: Sequence[Transformation] | None
+    prefix: str | None = None
+    skip_await: bool | None = None
+
+    def deploy(self, function: str, arguments: Mapping[str, Any], secret: str | None = None) -> Resources:
+        """Asks the provider's `function` for the objects. `secret` is kept out of its error message."""
+        objects: pulumi.Output[list[_Object]] = pulumi.Output.from_input(self._invoke(function, arguments, secret))
+        return objects.apply(self._deploy_all)
+
+    async def _invoke(self, function: str, arguments: Mapping[str, Any], secret: str | None) -> list[_Object]:
+        options = pulumi.InvokeOptions(
+            parent=self.opts.parent,
+            version=self.opts.version or plugin_version(),
+            plugin_download_url=self.opts.plugin_download_url or None,
+        )
+        try:
+            answer = await pulumi.runtime.invoke_async(function, arguments, options)
+        except pulumi.RunError:
+            raise
+        except Exception as error:  # Pulumi has no class for a failed invoke
+            # Of an object with no kind, Kubernetes quotes the whole text, which may be a Secret's.
+            problem = re.sub(r" in '\{.*", "", str(error), flags=re.DOTALL)
+            problem = problem.replace(secret, REDACTED) if secret else problem
+            raise ManifestError(f"{self.source.name}: {problem}") from None
+        objects: list[_Object] = (answer or {}).get("result", [])
+        return objects
+
+    def _deploy_all(self, objects: list[_Object]) -> Resources:
+        leaves = [leaf for obj in objects for leaf in self._transformed(obj, self.opts)]
+        return pulumi.Output.all(*(self._deploy(obj, opts) for obj, opts in leaves)).apply(dict)
+
+    def _transformed(
+        self, obj: _Object, opts: pulumi.ResourceOptions
+    ) -> Iterator[tuple[_Object, pulumi.ResourceOptions]]:
+        """A List is transformed first, and then each of its items."""
+        if not obj:
+            return
+        if not isinstance(obj, dict):
+            raise ManifestError(f"{self.source.name}: an item of a List is a {type(obj).__name__}, not an object")
+        opts = copy.copy(opts)
+        for transformation in self.transformations or ():
+            call: Callable[..., object] = transformation
+            call(*((obj, opts) if _takes_options(call) else (obj,)))
+        if not all(isinstance(obj.get(key), str) and obj[key] for key in ("apiVersion", "kind")):
+            raise ManifestError(f"{self.source.name}: {_described(obj)} needs apiVersion and kind")
+        if _is_list(obj):
+            for item in obj.get("items") or ():
+                yield from self._transformed(item, opts)
+            return
+        if _name_of(obj) is None:
+            raise ManifestError(f"{self.source.name}: {_described(obj)} needs metadata.name, to name its resource by")
+        if self.skip_await:
+            obj["metadata"]["annotations"] = _skipping_await(obj["metadata"].get("annotations"))
+        yield obj, opts
+
+    def _deploy(self, obj: _Object, opts: pulumi.ResourceOptions) -> pulumi.Output[tuple[str, pulumi.Resource]]:
+        """A transformation may have made the name or the namespace an Output."""
+
+        def construct_named(parts: list[Any]) -> tuple[str, pulumi.Resource]:
+            name = f"{self.prefix}-" * bool(self.prefix) + "/".join(map(str, parts))
+            return f"{obj['apiVersion']}/{obj['kind']}:{name}", self._construct(name, obj, opts)
+
+        metadata = obj["metadata"]
+        parts = [metadata[key] for key in ("namespace", "name") if key in metadata]
+        return pulumi.Output.all(*parts).apply(construct_named)
+
+    def _construct(self, name: str, obj: _Object, opts: pulumi.ResourceOptions) -> pulumi.Resource:
+        if spec := find_kind(table_of(SDK), obj["apiVersion"], obj["kind"]):
+            typed = TypedDocumentInputs(spec, name, find_caller())
+            typed.source = self.source
+            return construct(resource_class(spec), name, opts, obj, typed)
+        custom = CustomDocumentInputs(custom_spec(obj["apiVersion"], obj["kind"], is_patch=False), name, find_caller())
+        custom.source = self.source
+        return construct_custom(name, opts, obj, custom)
+
+
+def _takes_options(transformation: Callable[..., object]) -> bool:
+    """It does if it has exactly two positional parameters, or cannot be called with one."""
+    declared = inspect.signature(transformation, follow_wrapped=False).parameters.values()
+    if sum(each.kind in (each.POSITIONAL_ONLY, each.POSITIONAL_OR_KEYWORD) for each in declared) == 2:
+        return True
+    try:
+        inspect.signature(transformation).bind(None)
+    except TypeError:
+        return True
+    return False
+
+
+def _skipping_await(annotations: Any) -> Any:
+    if isinstance(annotations, pulumi.Output):
+        return annotations.apply(_skipping_await)
+    return {**(annotations or {}), "pulumi.com/skipAwait": "true"}
+
+
+def _is_list(obj: _Object) -> bool:
+    """A custom kind may merely end in `List`. Programs drop an object by setting its kind to `List`."""
+    kind, items = obj["kind"], obj.get("items")
+    if not kind.endswith("List"):
+        return False
+    module = "core/v1" if obj["apiVersion"] == "v1" else obj["apiVersion"]
+    if kind == "List" or find_resource(table_of(SDK), f"kubernetes:{module}:{kind}", "list"):
+        return True
+    if _name_of(obj) is None:
+        return "items" in obj or obj.keys() <= {"apiVersion", "kind", "metadata"}
+    return isinstance(items, list) and bool(items) and all(_is_whole_object(item) for item in items)
+
+
+def _is_whole_object(value: object) -> bool:
+    return isinstance(value, dict) and {"apiVersion", "kind", "metadata"} <= value.keys()
+
+
+def _name_of(obj: _Object) -> object:
+    metadata = obj.get("metadata")
+    return metadata.get("name") if isinstance(metadata, dict) else None
+
+
+def _described(obj: _Object) -> str:
+    """Quotes none of its data, which may be secret."""
+    kind, name = obj.get("kind"), _name_of(obj)
+    what = kind if isinstance(kind, str) and kind else "object"
+    return f"the {what} {name!r}" if isinstance(name, str) else f"the {what} with the fields {', '.join(obj)}"

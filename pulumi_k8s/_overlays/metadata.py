@@ -1,0 +1,44 @@
+"""The metadata of a CustomResource: typed, and still the dict in Kubernetes' spelling that programs already index."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import Any
+
+from .._runtime.outputs import OutputObject, decode, output_class
+from .._tables import SDK, Field, table_of
+
+
+def typed_metadata(value: Any) -> Any:
+    return _from_wire(value) if isinstance(value, dict) else value
+
+
+def _from_wire(wire: dict[str, Any]) -> OutputObject:
+    cls = _metadata_class()
+    metadata = cls.__new__(cls)
+    metadata.update(wire)
+    return metadata
+
+
+@cache
+def _metadata_class() -> type[OutputObject]:
+    type_ = table_of(f"{SDK}.meta.v1").type("ObjectMeta")
+
+    def by_python_name(self: OutputObject, key: str) -> Any:
+        if key not in type_.by_name or type_.by_name[key].wire not in self:
+            raise KeyError(key)
+        return getattr(self, key)
+
+    def get(self: OutputObject, key: str, default: Any = None) -> Any:
+        try:
+            return self[key]
+        except KeyError:
+            return default
+
+    namespace: dict[str, Any] = {field.name: _property(field) for field in type_.fields}
+    namespace |= {"__missing__": by_python_name, "get": get, "__reduce__": lambda self: (_from_wire, (dict(self),))}
+    return type(type_.name, (output_class(type_),), namespace)
+
+
+def _property(field: Field) -> property:
+    return property(lambda self: decode(dict.get(self, field.wire), field.shape))

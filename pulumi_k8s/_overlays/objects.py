@@ -1,0 +1,57 @@
+"""Makes a typed resource from a whole object, whose keys need not be keywords of the constructor."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Any, TypeVar
+
+import pulumi
+
+from .._runtime.inputs import Inputs
+from .._runtime.resources import GeneratedResource, resource_class
+
+_Resource = TypeVar("_Resource", bound=GeneratedResource)
+
+
+class ObjectInputs(Inputs):
+    """Adds the object's other fields to those that came through the constructor."""
+
+    other_fields: Mapping[str, Any] = {}
+
+    def begin(self, given: Mapping[str, Any], opts: pulumi.ResourceOptions) -> None:
+        super().begin({**given, **self.other_fields}, opts)
+
+    def __iter__(self) -> Iterator[str]:
+        # No built-in kind has such a field; it has been reported, and the server would drop it.
+        cls = resource_class(self._spec)
+        is_kept = self._spec.inputs.open
+        return (key for key in self._keys if is_kept or key not in self.other_fields or not is_attribute(cls, key))
+
+
+def is_attribute(cls: type, key: str) -> bool:
+    """Whether an input of that name could overwrite something that a resource needs."""
+    return key.startswith("_") or (hasattr(cls, key) and not isinstance(getattr(cls, key), property))
+
+
+def construct(
+    cls: type[_Resource], name: str, opts: pulumi.ResourceOptions, obj: Mapping[str, Any], inputs: ObjectInputs
+) -> _Resource:
+    """Leaves out `status`, which the cluster writes."""
+    known = cls._SPEC.inputs.by_any_spelling
+    fields, others = {}, {}
+    for key, value in obj.items():
+        field = known.get(key)
+        if field is None:
+            if key != "status":
+                others[key] = value
+        elif key != field.name and field.name in obj:  # both spellings: the walk reports it
+            others[key] = pulumi.Output.secret(value) if field.secret else value
+        else:
+            fields[field.name] = value
+    inputs.other_fields = others
+    resource = cls.__new__(cls)
+    vars(resource)["_inputs"] = lambda _: inputs
+    generated: Any = resource_class(cls._SPEC)
+    generated.__init__(resource, name, opts, **fields)
+    del vars(resource)["_inputs"]
+    return resource

@@ -1,0 +1,68 @@
+"""Gets YAML text from files, globs and URLs."""
+
+from __future__ import annotations
+
+import codecs
+import os
+
+import pulumi
+
+from .._runtime.caller import find_caller
+from .documents import Source
+from .errors import ManifestError, MissingFileError
+
+# UTF-32 first: its little-endian mark begins with UTF-16's.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def is_url(location: str) -> bool:
+    return location.startswith(("http://", "https://"))
+
+
+def matching(pattern: str) -> list[str]:
+    """Paths are spelt as `glob` gives them, since they become the names of resources."""
+    import glob
+
+    if is_url(pattern) or not glob.has_magic(pattern):
+        return [pattern]
+    paths = sorted(glob.glob(pattern)) or [pattern] * os.path.isfile(pattern)
+    if not paths:
+        pulumi.log.warn(f"{find_caller()}: no file matches {pattern!r} in {os.getcwd()}")
+    return paths
+
+
+def read(location: str) -> Source:
+    if is_url(location):
+        from .download import download, without_credentials
+
+        return decode_text(without_credentials(location), *download(location))
+    try:
+        with open(location, "rb") as file:
+            return decode_text(location, file.read())
+    except FileNotFoundError:
+        where = "" if os.path.isabs(location) else f" in {os.getcwd()}"
+        raise MissingFileError(f"{find_caller()}: there is no file {location!r}{where}") from None
+    except OSError as error:
+        mend = f" For the files in it, give a ConfigGroup {os.path.join(location, '*.yaml')!r}."
+        problem = f"it is a folder.{mend}" if os.path.isdir(location) else error.strerror
+        raise ManifestError(f"{find_caller()}: cannot read {location!r}: {problem}") from None
+
+
+def decode_text(name: str, data: bytes, charset: str | None = None) -> Source:
+    encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None)
+    if encoding is None and b"\0" in data[:2]:  # UTF-16 with no mark; YAML begins with an ASCII character
+        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
+    encoding = encoding or ("utf-8" if data.startswith(codecs.BOM_UTF8) else charset or "utf-8")
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise ManifestError(f"{name}:{line}: this is not {encoding.upper()} text. Save it as UTF-8.") from None
+    except LookupError:
+        return decode_text(name, data)
+    return Source(name, text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
