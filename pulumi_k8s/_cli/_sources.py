@@ -55,7 +55,9 @@ def load_sources(
                 for duplicate in document.duplicate_keys:
                     print(f"warning: {duplicate}", file=sys.stderr)
         if not found:
-            raise CommandError(f"{_shown(source)}: found no CustomResourceDefinition, OpenAPI document or schema.json")
+            raise CommandError(
+                f"{source_name(source)}: found no CustomResourceDefinition, OpenAPI document or schema.json"
+            )
     for crd in crds:
         # The items of a list that comes from a server have no apiVersion.
         name = f"the CRD {crd.get('metadata', {}).get('name', '')}"
@@ -63,7 +65,7 @@ def load_sources(
     progress("reading the schemas")
     package = collector.package(modules or {})
     if not package.kinds:
-        raise CommandError(f"{', '.join(map(_shown, sources)) or 'the CRDs'}: no version of any kind is served")
+        raise CommandError(f"{', '.join(map(source_name, sources)) or 'the CRDs'}: no version of any kind is served")
     return package
 
 
@@ -94,11 +96,11 @@ def _documents(source: str, progress: Callable[[str], object]) -> Iterator[Docum
     if _is_url(source):
         from ._fetch import fetch
 
-        progress(f"downloading {_shown(source)}")
-        yield from read_documents(fetch(source), _shown(source))
+        progress(f"downloading {source_name(source)}")
+        yield from read_documents(fetch(source), source_name(source))
         return
     for name in find_inputs([source]):
-        progress(f"reading {_shown(name)}")
+        progress(f"reading {source_name(name)}")
         yield from read_file(name)
 
 
@@ -109,7 +111,7 @@ def _is_url(source: str) -> bool:
     return scheme.lower() in ("http", "https") and bool(separator)
 
 
-def _shown(source: str) -> str:
+def source_name(source: str) -> str:
     if _is_url(source):
         from ._fetch import shown
 

@@ -26,6 +26,16 @@ def at_release(package: Package, release: str) -> Package:
     )
 
 
+def without_removed(package: Package) -> Package:
+    """As the newest release has it, for a package that does not list its releases."""
+    types = {
+        token: replace(type_, properties=tuple(prop for prop in type_.properties if not prop.lifespan.removed))
+        for token, type_ in package.types.items()
+    }
+    kinds = {token: kind for token, kind in package.kinds.items() if not kind.lifespan.removed}
+    return replace(package, types=types, kinds=kinds)
+
+
 def _type_at(type_: ObjectType, release: str) -> ObjectType:
     properties = tuple(_property_at(prop, release) for prop in type_.properties if prop.lifespan.includes(release))
     return replace(type_, properties=properties)
