@@ -1,0 +1,55 @@
+"""A typed client for the Kubernetes API. It takes the resource classes of programs, and returns their output classes.
+
+It needs the `client` extra.
+"""
+
+from ._client import Client
+from ._errors import (
+    AlreadyExists,
+    ApiError,
+    ApiWarning,
+    BadRequest,
+    Cause,
+    ClientError,
+    ConfigError,
+    Conflict,
+    ConnectionFailed,
+    Forbidden,
+    Gone,
+    Invalid,
+    KindNotServed,
+    NotFound,
+    ServerError,
+    TimedOut,
+    TooManyRequests,
+    Unauthorized,
+    UnknownFields,
+)
+from ._replies import Scale
+from ._watch import Watch, WatchEvent
+
+__all__ = [
+    "AlreadyExists",
+    "ApiError",
+    "ApiWarning",
+    "BadRequest",
+    "Cause",
+    "Client",
+    "ClientError",
+    "ConfigError",
+    "Conflict",
+    "ConnectionFailed",
+    "Forbidden",
+    "Gone",
+    "Invalid",
+    "KindNotServed",
+    "NotFound",
+    "Scale",
+    "ServerError",
+    "TimedOut",
+    "TooManyRequests",
+    "Unauthorized",
+    "UnknownFields",
+    "Watch",
+    "WatchEvent",
+]

@@ -1,0 +1,115 @@
+"""Args, dicts and objects that were read, as the JSON that the API server takes."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from inspect import isawaitable
+from typing import Any, TypeAlias
+
+import pulumi
+
+from .._runtime.args import Args
+from .._runtime.encoder import Encoder, is_pulumi_args
+from .._runtime.outputs import VERBATIM, OutputObject
+from .._tables import ObjectType, ResourceSpec, Shape
+from .._validation.findings import Path, Severity
+from .._validation.messages import spell_path
+
+Body: TypeAlias = Args | Mapping[str, object]
+
+
+class _BodyEncoder(Encoder):
+    """The server judges a body, so only what cannot be sent at all counts here."""
+
+    def walk(self, value: Any, shape: Shape | None, path: Path, container: Any = None) -> Any:
+        if isinstance(value, int):  # of any size: unlike the engine, JSON does not round
+            return value
+        return super().walk(value, shape, path, container)
+
+    def walk_object(self, value: Mapping[Any, Any], type_: ObjectType, path: Path) -> dict[str, Any]:
+        """Keyed as Kubernetes spells them, fields keep that spelling: `x-kubernetes-` stays dashed."""
+        fields: dict[Any, Any] = {}
+        for key, item in value.items():
+            field = type_.by_any_spelling.get(key)
+            if field and field.wire in fields:
+                problem = f"{field.name} is given twice, also as {field.wire}"
+                self.report(path, problem, mend="Keep one.", severity=Severity.FATAL)
+            fields[field.wire if field else key] = item
+        return super().walk_object(fields, type_, path)
+
+    def walk_foreign(self, value: Any, shape: Shape | None, path: Path, container: Any) -> Any:
+        if isinstance(value, OutputObject):
+            return self._walk_read_object(value, path)
+        if isinstance(value, pulumi.Output) or isawaitable(value):
+            problem = "is an Output or an awaitable, and the client takes plain values"
+            self.report(path, problem, mend="Call the client inside .apply().", severity=Severity.FATAL)
+            return None
+        wire = super().walk_foreign(value, shape, path, container)
+        if wire is not value:
+            return wire
+        if is_pulumi_args(value):  # of another SDK
+            return self.walk({name: item for name, item in vars(value).items() if item is not None}, shape, path)
+        self.report_wrong_type(value, None, path, Severity.FATAL)  # a resource or an asset
+        return None
+
+    def _walk_read_object(self, value: OutputObject, path: Path) -> dict[str, Any]:
+        placeholders = {field.name for field in value._TYPE.required if dict.get(value, field.name) is None}
+        fields = {key: item for key, item in dict.items(value) if key not in placeholders}
+        wire = self.walk_object(fields, value._TYPE, path)
+        for key, item in vars(value).get(VERBATIM, {}).items():
+            field = value._TYPE.by_wire.get(key)
+            if field is None or field.name in value:  # a null that the user has deleted stays deleted
+                wire.setdefault(key, item)
+        return wire
+
+
+def encode_object(spec: ResourceSpec, body: object) -> dict[str, Any]:
+    """A whole object, with its apiVersion and kind."""
+    wire = encode_patch(spec, body)
+    constants = {"apiVersion": spec.api_version, "kind": spec.kind}
+    metadata = wire.get("metadata") or {}
+    if not isinstance(metadata, dict):
+        raise TypeError(f"the metadata of the {spec.kind} must be a mapping, not {type(metadata).__name__}")
+    return wire | constants | {"metadata": metadata}
+
+
+def encode_patch(spec: ResourceSpec, body: object) -> dict[str, Any]:
+    """Only the fields that are given."""
+    encoder = _BodyEncoder()
+    wire: dict[str, Any]
+    if isinstance(body, Args | OutputObject | pulumi.Output):
+        wire = encoder.walk(body, None, ())
+    elif isinstance(body, Mapping):
+        wire = encoder.walk_object({key: body[key] for key in body}, spec.object_type, ())
+    elif is_pulumi_args(body):
+        fields = {name: value for name, value in vars(body).items() if value is not None}
+        wire = encoder.walk_object(fields, spec.object_type, ())
+    else:
+        raise TypeError(f"the body must be Args, a dict or an object that was read, not {type(body).__name__}")
+    _refuse_unsendable(spec, encoder, spec.object_type, body)
+    own_fields = body._TYPE.by_wire if isinstance(body, Args | OutputObject) else {}
+    for key, needed in (("kind", spec.kind), ("apiVersion", spec.api_version)):
+        given = wire.get(key) or (own_fields[key].const if key in own_fields else None)
+        if given not in (None, needed):
+            raise ValueError(f"the body's {key} is {given}, but the class given is {spec.api_version} {spec.kind}")
+    return wire
+
+
+def encode_operations(spec: ResourceSpec, operations: object) -> list[Any]:
+    """A JSON patch. Its paths, and dicts among its values, are sent as written."""
+    if isinstance(operations, str | bytes) or not isinstance(operations, Sequence):
+        raise TypeError(f"a JSON patch is a list of operations, not {type(operations).__name__}")
+    encoder = _BodyEncoder()
+    wire: list[Any] = encoder.walk(operations, None, ())
+    _refuse_unsendable(spec, encoder, None, operations)
+    return wire
+
+
+def _refuse_unsendable(spec: ResourceSpec, encoder: Encoder, type_: ObjectType | None, given: object) -> None:
+    lines = [
+        f"  {spell_path(finding.path, type_, given) or 'the body'}: {finding.problem}. {finding.mend}".rstrip()
+        for finding in encoder.findings
+        if finding.severity is Severity.FATAL
+    ]
+    if lines:
+        raise TypeError("\n".join([f"the {spec.kind} cannot be sent:", *lines]))

@@ -1,0 +1,175 @@
+"""Finds the kubeconfig, and picks one cluster and one user from it by kubectl's rules.
+
+The `kubernetes` package is not asked to do this. Of several files it takes the last current context where kubectl
+takes the first, which would be another cluster, and its errors quote whole entries, tokens included.
+"""
+
+from __future__ import annotations
+
+import copy
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeAlias
+from urllib.parse import urlsplit
+
+from pulumi_k8s_generator.yamlio import YamlError, read_documents
+
+from ._errors import ConfigError
+
+Kubeconfig: TypeAlias = str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | Mapping[str, Any]
+
+SERVICE_ACCOUNT = Path("/var/run/secrets/kubernetes.io/serviceaccount")
+_PATH_KEYS = ("certificate-authority", "client-certificate", "client-key", "tokenFile")
+_LOOKS_LIKE_A_PATH = r"(?=.{1,250}$)(?:[\w-]{1,20}|.*[/\\.].*)"
+
+
+@dataclass(frozen=True)
+class Target:
+    """The entries of one context. File names in them are absolute."""
+
+    context: str
+    namespace: str
+    cluster: dict[str, Any] = field(repr=False)
+    user: dict[str, Any] = field(repr=False)
+
+    @property
+    def server(self) -> str:
+        """Without any user name and password in the URL."""
+        url = urlsplit(self.cluster["server"])
+        return f"{url.scheme}://{url.netloc.rpartition('@')[2]}{url.path.rstrip('/')}"
+
+
+def find_target(kubeconfig: Kubeconfig | None, context: str | None, cluster: str | None) -> Target:
+    if kubeconfig is not None:
+        return _select(_read_given(kubeconfig), context, cluster)
+    names = os.environ.get("KUBECONFIG") or os.path.join("~", ".kube", "config")
+    if files := _existing(names):
+        return _select([_read_file(file) for file in files], context, cluster)
+    if os.environ.get("KUBERNETES_SERVICE_HOST") and not (context or cluster):
+        return _in_cluster()
+    raise ConfigError(f"there is no kubeconfig at {_shown(names)}. Set KUBECONFIG, or pass kubeconfig=")
+
+
+class _Source:
+    def __init__(self, name: str, value: object, folder: Path) -> None:
+        if not isinstance(value, Mapping):
+            raise ConfigError(f"{name} is not a kubeconfig: it must be a mapping with clusters, contexts and users")
+        self.name = name
+        self.value = value
+        self._folder = folder
+
+    def entries(self, kind: str) -> dict[str, dict[str, Any]]:
+        """`kind` is cluster, context or user."""
+        listed = self.value.get(f"{kind}s") or []
+        if not isinstance(listed, list | tuple) or not all(
+            isinstance(entry, Mapping) and "name" in entry and isinstance(entry.get(kind) or {}, Mapping)
+            for entry in listed
+        ):
+            raise ConfigError(f"{self.name}: {kind}s must be a list of mappings with the keys name and {kind}")
+        return {str(entry["name"]): self._anchored(entry.get(kind) or {}) for entry in listed}
+
+    def _anchored(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        entry = {key: copy.deepcopy(value) for key, value in given.items() if value not in (None, "")}
+        for key in entry.keys() & _PATH_KEYS:
+            entry[key] = str(self._folder / str(entry[key]))
+        plugin = entry.get("exec")
+        if isinstance(plugin, dict) and os.path.dirname(str(plugin.get("command"))):
+            plugin["command"] = str(self._folder / str(plugin["command"]))
+        return entry
+
+
+def _read_given(kubeconfig: Kubeconfig) -> list[_Source]:
+    if isinstance(kubeconfig, Mapping):
+        return [_Source("the kubeconfig", kubeconfig, Path.cwd())]
+    if isinstance(kubeconfig, os.PathLike):
+        return [_read_file(Path(kubeconfig))]
+    if isinstance(kubeconfig, bytes) or not isinstance(kubeconfig, Sequence):
+        raise TypeError(
+            f"kubeconfig takes a path, a list of paths, the contents as str, or a dict, not {type(kubeconfig).__name__}"
+        )
+    if not kubeconfig:  # as from an unset variable: the ambient cluster is not what was meant
+        raise ConfigError("the kubeconfig is empty. Pass None for the default one")
+    if not isinstance(kubeconfig, str):
+        return [_read_file(Path(path)) for path in kubeconfig]
+    if "\n" in kubeconfig.strip() or kubeconfig.lstrip("\ufeff \t\r\n").startswith("{"):
+        return [_parse("the kubeconfig", kubeconfig, Path.cwd())]
+    if files := _existing(kubeconfig.strip()):
+        return [_read_file(file) for file in files]
+    raise ConfigError(f"there is no kubeconfig at {_shown(kubeconfig)}")
+
+
+def _existing(names: str) -> list[Path]:
+    paths = (os.path.expanduser(name) for name in names.split(os.pathsep))
+    return [Path(path) for path in paths if os.path.exists(path)]
+
+
+def _shown(path: str) -> str:
+    """What was meant as a path may be a token, or a whole kubeconfig in base64."""
+    return (
+        path if re.fullmatch(_LOOKS_LIKE_A_PATH, path) else "the given path (not shown, as it does not look like one)"
+    )
+
+
+def _read_file(path: Path) -> _Source:
+    try:
+        data = path.expanduser().read_bytes()
+    except OSError as error:
+        cause = error.strerror
+    else:
+        return _parse(str(path), data, path.expanduser().absolute().parent)
+    raise ConfigError(f"cannot read the kubeconfig at {_shown(str(path))}: {cause}")
+
+
+def _parse(name: str, data: str | bytes, folder: Path) -> _Source:
+    try:
+        document = next(read_documents(data, name), None)
+    except YamlError as error:
+        message = str(error)
+    else:
+        return _Source(name, document.value if document else {}, folder)
+    raise ConfigError(message)  # outside the handler: the parser's exception holds the text
+
+
+def _select(sources: list[_Source], context: str | None, cluster: str | None) -> Target:
+    where = ", ".join(source.name for source in sources)
+
+    def named(kind: str, name: object) -> dict[str, Any]:
+        entries = {key: entry for source in reversed(sources) for key, entry in source.entries(kind).items()}
+        if name is None or str(name) not in entries:
+            problem = f"names no {kind} to use" if name is None else f"has no {kind} {str(name)!r}"
+            raise ConfigError(f"{where} {problem}. Its {kind}s: {', '.join(sorted(entries)) or 'none'}")
+        return entries[str(name)]
+
+    if context is None:
+        context = next(filter(None, (source.value.get("current-context") for source in sources)), None)
+    chosen = named("context", context)
+    cluster = chosen.get("cluster") if cluster is None else cluster
+    cluster_entry = named("cluster", cluster)
+    if not _is_url(cluster_entry.get("server")):
+        raise ConfigError(f"{where}: the server of the cluster {cluster!r} must be a URL that starts with https://")
+    user = named("user", chosen["user"]) if "user" in chosen else {}
+    return Target(str(context), str(chosen.get("namespace", "default")), cluster_entry, user)
+
+
+def _is_url(server: object) -> bool:
+    try:
+        url = urlsplit(str(server))
+        return url.scheme in ("http", "https") and bool(url.hostname) and url.port != 0
+    except ValueError:
+        return False
+
+
+def _in_cluster() -> Target:
+    host, port = os.environ["KUBERNETES_SERVICE_HOST"], os.environ.get("KUBERNETES_SERVICE_PORT") or "443"
+    token, namespace = SERVICE_ACCOUNT / "token", SERVICE_ACCOUNT / "namespace"
+    if not token.is_file():
+        raise ConfigError(f"there is no kubeconfig, and this Pod has no service account token at {token}")
+    cluster = {
+        "server": f"https://[{host}]:{port}" if ":" in host else f"https://{host}:{port}",
+        "certificate-authority": str(SERVICE_ACCOUNT / "ca.crt"),
+    }
+    own_namespace = namespace.read_text().strip() if namespace.is_file() else ""
+    return Target("in-cluster", own_namespace or "default", cluster, {"tokenFile": str(token)})

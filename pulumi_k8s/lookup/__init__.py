@@ -1,0 +1,8 @@
+"""Read from the cluster inside a Pulumi program, without adding anything to the state.
+
+Against a cluster this needs the `client` extra.
+"""
+
+from ._find import LookupFailed, find, find_all
+
+__all__ = ["LookupFailed", "find", "find_all"]

@@ -1,0 +1,41 @@
+"""Answers a look-up from a cluster, off the event loop."""
+
+from __future__ import annotations
+
+import asyncio
+import weakref
+from typing import Any
+
+from .._runtime.lookup_source import Query
+from .._tables import ResourceSpec
+from ..client import KindNotServed, NotFound
+from ..client._api import Api, Place
+from ._provider import ProviderSettings
+
+# By event loop, so by run: between two runs in one process, the same path may come to hold another kubeconfig.
+_connections: weakref.WeakKeyDictionary[object, dict[ProviderSettings, Api]] = weakref.WeakKeyDictionary()
+
+
+async def connect(settings: ProviderSettings) -> Api:
+    """One for all of a provider's look-ups, so that its exec plugin runs once."""
+    if settings.render_directory:
+        raise ValueError("its provider renders YAML to a directory, and so has no cluster to ask")
+    known = _connections.setdefault(asyncio.get_running_loop(), {})
+    if settings not in known:
+        api = await asyncio.to_thread(Api, settings.kubeconfig, settings.context, cluster=settings.cluster)
+        known.setdefault(settings, api)
+    return known[settings]
+
+
+def ask(api: Api, spec: ResourceSpec, query: Query) -> list[dict[str, Any]]:
+    selectors = {"labelSelector": query.label_selector, "fieldSelector": query.field_selector}
+    place = Place(spec, query.name, query.namespace, all_namespaces=query.namespace is None, selectors=selectors)
+    try:
+        return api.list(place).items if query.name is None else [api.call("GET", place)]
+    except NotFound as error:
+        if not error._names_an_object:
+            raise
+    except KindNotServed as error:
+        if error.served_as:  # such objects may well exist
+            raise
+    return []
