@@ -51,6 +51,8 @@ def _module_files(plan: Plan, module: Module) -> dict[str, str]:
         inputs = Writer()  # editors auto-import from this module of pulumi_kubernetes
         inputs.add_import("from . import *")
         files["_inputs.py"] = inputs.text()
+    if plan.is_sdk and module.enums:  # and from this one
+        files["_enums.py"] = _alias(".", list(module.enums))
     files["__init__.py"] = _definition(plan, module, sorted(submodules))
     files["__init__.pyi"] = module_stub(plan, module, sorted(submodules))
     return files

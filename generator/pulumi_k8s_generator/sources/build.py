@@ -32,7 +32,7 @@ def build(releases: Mapping[str, Documents], servers: Mapping[str, Documents]) -
         scopes |= served_scopes(documents)
     package = merge(corrected_releases(releases, servers))
     package = kinds.with_replacements(kinds.with_aliases(kinds.with_scopes(package, scopes)))
-    package = fixups.apply((kinds.SHORT_GROUP_ALIASES, *_SECRET_FIELDS), package)
+    package = fixups.apply((kinds.SHORT_GROUP_ALIASES, kinds.NO_SLICE_LIST, *_SECRET_FIELDS), package)
     service_type = _service_type(package)
     return replace(
         package,

@@ -125,6 +125,15 @@ SHORT_GROUP_ALIASES = FixUp(
     on_kinds(lambda token: token.name == "APIService", _with_short_group),
 )
 
+NO_SLICE_LIST = FixUp(
+    "resource.k8s.io/v1alpha3 ResourceSlice has no List",
+    "pulumi_kubernetes has none, and with one its ResourceSliceArgs would be named ResourceSliceInitArgs",
+    on_kinds(
+        lambda token: token == Token("resource.k8s.io/v1alpha3", "ResourceSlice"),
+        lambda kind: replace(kind, has_list=False),
+    ),
+)
+
 
 def _namesakes(package: Package, token: Token) -> list[Token]:
     return sorted(other for other in package.kinds if other.name == token.name)
