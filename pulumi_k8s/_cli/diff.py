@@ -1,6 +1,6 @@
 """List what changes in the API from OLD to NEW, breaking changes first.
 
-Each is a Kubernetes release, a file or folder of CRDs, or a schema file. No cluster is needed.
+Each is a Kubernetes release, CRDs (a file, a folder, a URL or -), or a schema file. No cluster is needed.
 """
 
 from __future__ import annotations
@@ -11,10 +11,11 @@ import sys
 
 from pulumi_k8s_generator.diff import FORMATS, Report, compare
 from pulumi_k8s_generator.model import Package
-from pulumi_k8s_generator.model.snapshot import at_release
+from pulumi_k8s_generator.model.snapshot import at_release, without_removed
 
-from ._shipped import known_release, shipped_model
-from .errors import CommandError
+from ._releases import known_release
+from ._sources import builtin_package, load_sources, source_name
+from .errors import CommandError, UsageError
 
 EXAMPLE = """\
   pulumi-k8s diff 1.35 1.36
@@ -29,7 +30,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    model = shipped_model()
+    if options.old == options.new == "-":
+        raise UsageError("only one of OLD and NEW can be standard input")
+    model = builtin_package()
     (old_name, old), (new_name, new) = _read(options.old, model), _read(options.new, model)
     report = Report(old_name, new_name, compare(old, new, builtin=at_release(model, model.releases[-1])))
     sys.stdout.write(FORMATS[options.format](report))
@@ -38,11 +41,8 @@ def run(options: argparse.Namespace) -> int:
 
 def _read(argument: str, model: Package) -> tuple[str, Package]:
     # A path goes first, since folders of CRDs are often named for a version.
-    if os.path.lexists(argument):
-        from ._sources import load_sources
-
-        package = load_sources([argument])
-        return argument, at_release(package, package.releases[-1]) if package.releases else package
+    if os.path.lexists(argument) or argument == "-" or "://" in argument:
+        return source_name(argument), without_removed(load_sources([argument]))
     if release := known_release(argument, model):
         return f"Kubernetes {release}", at_release(model, release)
     raise CommandError(

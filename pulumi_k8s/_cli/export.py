@@ -11,7 +11,8 @@ import sys
 from pulumi_k8s_generator import karmem
 from pulumi_k8s_generator.model import Package
 
-from ._shipped import known_release, shipped_model
+from ._releases import known_release
+from ._sources import builtin_package, load_sources
 from .errors import CommandError
 
 EXAMPLE = """\
@@ -29,17 +30,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    model = shipped_model()
+    model = builtin_package()
     release = model.releases[-1] if options.kube_version is None else known_release(options.kube_version, model)
     if release is None:
         raise CommandError(
             f"unknown Kubernetes release {options.kube_version!r}; the known ones are {', '.join(model.releases)}"
         )
-    crds = Package(types={}, kinds={})
-    if options.crds:
-        from ._sources import load_sources
-
-        crds = load_sources(options.crds)
+    crds = load_sources(options.crds) if options.crds else Package(types={}, kinds={})
     roots = [karmem.find_kind(kind, model, crds, release) for kind in options.kinds]
     sys.stdout.write(karmem.export(roots, model, crds, release))
     return 0

@@ -89,7 +89,7 @@ def _field_changes(old: Package, new: Package, builtin: Package) -> list[Change]
     for (owner, difference), by_kind in paths.items():
         breaking = difference.breaking and (owner, difference) in settable
         reaches = (Reach(kind, tuple(dict.fromkeys(found))) for kind, found in by_kind.items())
-        named = owner.token if new.releases or owner.builtin else None
+        named = owner.token if new.releases or owner.token in builtin.types else None
         changes.append(Change(replace(difference, breaking=breaking), tuple(sorted(reaches, key=_nearest)), named))
     return sorted(changes, key=_place)
 

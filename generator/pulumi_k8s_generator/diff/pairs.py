@@ -125,8 +125,14 @@ def _compare_shapes(old: Shape, new: Shape, steps: str, result: Comparison) -> N
     elif isinstance(old, ListOf | MapOf) and isinstance(new, ListOf | MapOf) and type(old) is type(new):
         result.differences += compare_limits(old.limits, new.limits, steps)
         _compare_shapes(old.item, new.item, steps + (EACH_ITEM if isinstance(old, ListOf) else EACH_VALUE), result)
-    elif isinstance(old, OneOf) and isinstance(new, OneOf) and describe(old) == describe(new):
-        for was, now in zip(old.members, new.members, strict=False):
-            _compare_shapes(was, now, steps, result)
     else:
-        result.differences.append(type_change(old, new, steps))
+        if describe(old) != describe(new):
+            result.differences.append(type_change(old, new, steps))
+        members = {describe(member): member for member in _members(new)}
+        for member in _members(old):
+            if describe(member) in members:
+                _compare_shapes(member, members[describe(member)], steps, result)
+
+
+def _members(shape: Shape) -> tuple[Shape, ...]:
+    return shape.members if isinstance(shape, OneOf) else (shape,)

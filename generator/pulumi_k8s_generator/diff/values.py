@@ -23,7 +23,7 @@ def describe(shape: Shape) -> str:
         return " or ".join(map(describe, shape.members))
     if isinstance(shape, Ref):
         return "object"
-    return f"{shape.type} ({shape.format})" if shape.format else shape.type
+    return f"{shape.type} ({shape.format})" if shape.format and shape.type != "int-or-string" else shape.type
 
 
 def type_change(old: Shape, new: Shape, field: str) -> Difference:
@@ -51,11 +51,11 @@ def compare_limits(old: Limits, new: Limits, field: str) -> Iterator[Difference]
 
 
 def _widens(old: Shape, new: Shape) -> bool:
-    """Whether `new` is certain to accept every value of `old`."""
+    """Whether `new` accepts every value of `old`, leaving aside what is inside parts that both have."""
     if isinstance(old, OneOf):
         return all(_widens(member, new) for member in old.members)
     if isinstance(new, OneOf):
-        return any(old == member or _widens(old, member) for member in new.members)
+        return any(describe(old) == describe(member) or _widens(old, member) for member in new.members)
     if not isinstance(new, Scalar):
         return isinstance(old, Ref) and new == _ANY_OBJECT
     if new.type == "any":

@@ -1,17 +1,10 @@
-"""The model of Kubernetes' own API that comes with the package."""
+"""A Kubernetes release on the command line."""
 
 from __future__ import annotations
 
-from pathlib import Path
-
 from pulumi_k8s_generator.model import Package
-from pulumi_k8s_generator.model.load import load_file
 
 from .._validation.releases import parse_release
-
-
-def shipped_model() -> Package:
-    return load_file(Path(__file__).parent.parent / "_model" / "schema.json")
 
 
 def known_release(text: str, model: Package) -> str | None:

@@ -1,0 +1,37 @@
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: widgets.example.com
+spec:
+  group: example.com
+  names:
+    kind: Widget
+    plural: widgets
+  scope: Namespaced
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties:
+            spec:
+              type: object
+              properties:
+                color:
+                  type: string
+                  enum: [red, grün, blue]
+                size:
+                  type: integer
+                  maximum: 10
+                backup:
+                  type: object
+                  properties:
+                    host:
+                      type: string
+                primary:
+                  type: object
+                  properties:
+                    host:
+                      type: string
