@@ -1,0 +1,105 @@
+"""Run a Pulumi program with no engine and no cluster, and print the manifests that it gives."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+from typing import Any
+
+from pulumi_k8s_generator.yamlio import kubernetes_objects, read_file, read_paths
+
+from .errors import CommandError, UsageError
+
+EXAMPLE = """\
+  pulumi-k8s render
+  pulumi-k8s render infra --stack prod --config replicas=3 --out manifests"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("folder", nargs="?", default=".", metavar="DIR", help="the project's folder (default: the current one)")
+    add("--stack", metavar="NAME", help="read this stack's config file")
+    add("--config", action="append", default=[], metavar="KEY=VALUE", help="set a config value; may be repeated")
+    add("--outputs", metavar="FILE", help="YAML or JSON with what a deployment would report, by resource name")
+    add("--existing", action="append", metavar="PATH", help="manifests for look-ups and .get(); may be repeated")
+    add("--out", metavar="DIR", help="write a file for each object into this folder, instead of printing")
+    add("--format", choices=("yaml", "json"), default="yaml", help="(default: yaml)")
+    add("--show-secrets", action="store_true", help="show secret values, instead of <secret>")
+
+
+def run(options: argparse.Namespace) -> int:
+    from .._render.errors import RenderError  # here, so that --help does not load Pulumi
+
+    try:
+        _render(options)
+    except RenderError as error:
+        raise CommandError(str(error)) from None
+    return 0
+
+
+def _render(options: argparse.Namespace) -> None:
+    from .._render import folder, formats, runner
+    from .._render.project import load_project
+
+    config = _config(options.config)
+    project = load_project(options.folder, options.stack)
+    project.set_config(config)
+    outputs = _outputs(options.outputs) if options.outputs else None
+    existing = None
+    if options.existing:
+        existing = [obj.value for document in read_paths(options.existing) for obj in kubernetes_objects(document)]
+    with _prints_on_stderr():
+        rendering = runner.render(project, outputs=outputs, existing=existing, only_render_errors=True)
+    manifests, warnings = rendering.manifests, rendering.warnings
+    if not manifests:
+        warnings.append("the program gives no Kubernetes objects")
+    if not options.show_secrets and any(manifest.redacted != manifest.shown for manifest in manifests):
+        warnings.append("secrets are redacted, so do not apply this output; --show-secrets shows them")
+    text = ""
+    if options.out is None:
+        text = formats.as_stream(manifests, options.format, options.show_secrets)
+    else:
+        files = folder.files_for(manifests, options.format, options.show_secrets)
+        warnings += folder.write_folder(Path(options.out), files, private=options.show_secrets)
+    for line in (*rendering.notes, *(f"warning: {warning}" for warning in warnings)):
+        print(line, file=sys.stderr)
+    sys.stdout.write(text)
+
+
+def _config(pairs: list[str]) -> dict[str, str]:
+    config = {}
+    for pair in pairs:
+        key, equals, value = pair.partition("=")
+        if not (key and equals):
+            raise UsageError("--config takes KEY=VALUE")  # not quoted: it may be a secret
+        config[key] = value
+    return config
+
+
+def _outputs(path: str) -> dict[str, Any]:
+    outputs: dict[str, Any] = {}
+    for document in read_file(path):
+        if not isinstance(document.value, dict):
+            raise document.error((), "expected a mapping from resource names to their outputs")
+        outputs |= document.value
+    return outputs
+
+
+@contextmanager
+def _prints_on_stderr() -> Iterator[None]:
+    """Also those of the program's subprocesses, which know only the file descriptor."""
+    stdout = sys.stdout
+    stdout.flush()
+    saved = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        stdout.flush()
+        os.dup2(saved, 1)
+        os.close(saved)

@@ -1,0 +1,79 @@
+"""How a run fails, and where in the user's program."""
+
+from __future__ import annotations
+
+import base64
+import re
+import sys
+import traceback
+from collections.abc import Iterable
+from types import FrameType
+
+import pulumi
+
+from .._runtime.caller import Caller
+from .._validation.values import REDACTED
+
+_SHORTEST_SECRET = 3  # hiding every "1" would make a message unreadable, and give the secret away
+
+
+class RenderError(Exception):
+    """The program cannot be rendered. The message says where and why, and holds no secret."""
+
+    __module__ = "pulumi_k8s.testing"
+
+
+def user_line() -> str | None:
+    """The innermost line of the user's code in the running task."""
+    frame: FrameType | None = sys._getframe(1)
+    while frame and frame.f_globals.get("__name__") != "asyncio.events":
+        if _is_users(frame):
+            return str(Caller(frame.f_code.co_filename, frame.f_lineno))
+        frame = frame.f_back
+    return None
+
+
+def raising_line(error: BaseException) -> str | None:
+    if isinstance(error, SyntaxError) and error.filename and error.lineno:
+        return str(Caller(error.filename, error.lineno))
+    frames = [(frame, line) for frame, line in traceback.walk_tb(error.__traceback__) if _is_users(frame)]
+    own = [(frame, line) for frame, line in frames if "-packages" not in frame.f_code.co_filename] or frames
+    return str(Caller(own[-1][0].f_code.co_filename, own[-1][1])) if own else None
+
+
+def at(line: str | None, message: str) -> str:
+    return f"{line}: {message}" if line else message
+
+
+def summarize(error: BaseException) -> str:
+    """A program's exception, without its traceback."""
+    text = error.msg if isinstance(error, SyntaxError) else str(error)
+    if not isinstance(error, pulumi.RunError | RenderError):
+        text = f"{type(error).__name__}: {text}".removesuffix(": ")
+    elif re.match(r"[^\n]+?:\d+(:\d+)?: ", text):
+        return text
+    return at(raising_line(error), text)
+
+
+def hide(secrets: Iterable[str], text: str) -> str:
+    """Text that is not ours, without the secrets in it: as they are, as Python quotes them, or in base64."""
+    forms = {
+        form
+        for secret in secrets
+        if len(secret) >= _SHORTEST_SECRET
+        for form in (secret, repr(secret)[1:-1], base64.b64encode(secret.encode(errors="replace")).decode())
+    }
+    for form in sorted(forms, key=lambda form: (-len(form), form)):
+        text = text.replace(form, REDACTED)
+    return text
+
+
+def _is_users(frame: FrameType) -> bool:
+    package = frame.f_globals.get("__name__", "").partition(".")[0]
+    if package in ("pulumi", "pulumi_k8s", "pulumi_k8s_generator", "pulumi_kubernetes", "google", "grpc"):
+        return False
+    file = frame.f_code.co_filename
+    return not file.startswith("<frozen") and not (package in sys.stdlib_module_names and file.startswith(_STDLIB))
+
+
+_STDLIB = traceback.__file__.removesuffix("traceback.py")

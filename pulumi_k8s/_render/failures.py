@@ -1,0 +1,85 @@
+"""Decides whether a run has failed, and finds the words for it."""
+
+from __future__ import annotations
+
+import asyncio
+from contextlib import suppress
+
+from . import unknowns
+from .callbacks import Tasks, may_create_resources
+from .census import Census, is_kubernetes
+from .errors import RenderError, at, raising_line
+from .settle import settle
+from .unknowns import source_of, spell_path
+from .values import leaves, secret_texts
+
+_PATIENCE_SECONDS = 2  # after a failure, some Outputs never resolve
+
+
+async def verdict(error: BaseException | None, is_programs: bool, census: Census, tasks: Tasks) -> BaseException | None:
+    """What to raise. An unknown value is forgiven where it reached no manifest and kept nothing from being made.
+
+    `is_programs` says that the error stopped the program's own top-level code.
+    """
+    if error is not None and not source_of(error):
+        return await _unknown_input(census) or error
+    if error is not None and not is_programs:
+        await tasks.finish()
+    if error is None and not unknowns.uses:
+        return None
+    if found := await _unknown_input(census):
+        return found
+    if error is not None and (is_programs or not tasks.sees_applies):
+        return _worded(error)
+    for failure, apply in tasks.failures:
+        source = source_of(failure)
+        if source is None:
+            return failure
+        if apply and may_create_resources(apply.callback):
+            return RenderError(at(apply.line, source.explain("an `apply` that may create resources")))
+    surfaced = {id(failure) for failure, apply in tasks.failures if apply}
+    swallowed = next((use for use in unknowns.uses if id(use) not in surfaced), None)
+    return swallowed or await _unregistered(census)
+
+
+async def secrets_in_failed_applies(tasks: Tasks) -> set[str]:
+    """An exception from a callback often quotes the value that it was given."""
+    secrets: set[str] = set()
+    for _, apply in list(tasks.failures):
+        if apply:
+            with suppress(Exception):
+                secrets |= secret_texts(await asyncio.wait_for(settle(apply.output), _PATIENCE_SECONDS))
+    return secrets
+
+
+async def _unknown_input(census: Census) -> RenderError | None:
+    """Names the first field of a Kubernetes resource that holds an unknown value."""
+    fields = [
+        (each, key, asyncio.ensure_future(settle(value)))
+        for each in census.resources
+        if is_kubernetes(each.token)
+        for key, value in (each.props or {}).items()
+        if value is not None
+    ]
+    if fields:
+        await asyncio.wait([settling for _, _, settling in fields], timeout=_PATIENCE_SECONDS)
+    for each, key, settling in fields:
+        if settling.done() and not settling.exception():
+            for path, leaf, _ in leaves(settling.result(), (key,)):
+                if isinstance(leaf, unknowns.Source):
+                    return RenderError(at(each.subject, leaf.explain(spell_path(path))))
+    return None
+
+
+async def _unregistered(census: Census) -> RenderError | None:
+    """An option, such as `depends_on` or an id to read, may have been unknown."""
+    for each in census.resources:
+        urn = await settle(vars(each.resource).get("urn"))
+        if isinstance(urn, unknowns.Source) and is_kubernetes(each.token):
+            return RenderError(at(each.subject, urn.explain("one of its options")))
+    return None
+
+
+def _worded(error: BaseException) -> BaseException:
+    source = source_of(error)
+    return RenderError(at(raising_line(error), source.explain("the program"))) if source else error

@@ -1,0 +1,81 @@
+"""Writes one file for each object, into a folder that may also hold the user's own files."""
+
+from __future__ import annotations
+
+import hashlib
+import itertools
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from .errors import RenderError
+from .formats import as_text
+from .objects import Manifest, identity, rank
+
+LEDGER = ".pulumi-k8s-render"
+"""Lists the files that we wrote, in the format of `sha256sum`. Only these, unchanged, are replaced or removed."""
+_ENTRY = re.compile(r"^([0-9a-f]{64})  ([a-z0-9][a-z0-9._-]*)\r?$", re.MULTILINE)
+_LONGEST_STEM = 160
+
+
+def files_for(manifests: Sequence[Manifest], format_: str, show_secrets: bool) -> dict[str, bytes]:
+    """Names sort in the order to apply, and do not change when other objects come or go."""
+    files: dict[str, bytes] = {}
+    for manifest in manifests:
+        _, kind, namespace, name = identity(manifest.redacted)
+        words = [re.sub(r"[^a-z0-9.-]+", "-", word.lower()) for word in (kind, namespace, name) if word]
+        stem = f"{99 if manifest.is_partial else rank(manifest.shown):02}_{'_'.join(words)}"[:_LONGEST_STEM]
+        suffix = f"{'.patch' if manifest.is_partial else ''}.{format_}"
+        candidates = (f"{stem}{f'_{number}' if number > 1 else ''}{suffix}" for number in itertools.count(1))
+        file = next(candidate for candidate in candidates if candidate not in files)
+        files[file] = as_text(manifest, format_, show_secrets).encode()
+    return files
+
+
+def write_folder(folder: Path, files: dict[str, bytes], *, private: bool) -> list[str]:
+    """Returns warnings. With `private`, only the owner can read the files."""
+    try:
+        return _write(folder, files, private)
+    except OSError as error:
+        raise RenderError(f"{error.filename or folder}: cannot be written: {error.strerror}") from None
+
+
+def _write(folder: Path, files: dict[str, bytes], private: bool) -> list[str]:
+    if folder.exists() and not folder.is_dir():
+        raise RenderError(f"{folder}: is not a folder")
+    ledger = folder / LEDGER
+    listed = _ENTRY.findall(ledger.read_text(errors="replace")) if ledger.exists() else []
+    ours = {name for digest, name in listed if _digest_of(folder / name) == digest}
+    for name, content in files.items():
+        if name not in ours and os.path.lexists(folder / name) and _digest_of(folder / name) != _digest(content):
+            raise RenderError(f"{folder / name}: render did not write this file, or it was edited since; move it away")
+    folder.mkdir(parents=True, exist_ok=True)
+    entries = "".join(f"{_digest(content)}  {name}\n" for name, content in sorted(files.items()))
+    earlier = "".join(f"{digest}  {name}\n" for digest, name in listed)
+    staging = Path(tempfile.mkdtemp(prefix=f"{LEDGER}-", dir=folder))
+    try:
+        # While files move, the ledger lists old and new, so that a run that is killed can be repeated.
+        for name, content in (files | {".both": (earlier + entries).encode(), LEDGER: entries.encode()}).items():
+            (staging / name).touch(0o600 if private else 0o666)
+            (staging / name).write_bytes(content)
+        os.replace(staging / ".both", ledger)
+        for name in files:
+            os.replace(staging / name, folder / name)
+        for name in ours - files.keys():
+            (folder / name).unlink()
+        os.replace(staging / LEDGER, ledger)
+    finally:
+        shutil.rmtree(staging)
+    edited = sorted({name for _, name in listed if (folder / name).exists()} - files.keys())
+    return [f"{folder / name}: is no longer rendered, but was edited, so it stays" for name in edited]
+
+
+def _digest_of(path: Path) -> str | None:
+    return _digest(path.read_bytes()) if path.is_file() and not path.is_symlink() else None
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()  # Git may have changed the line ends

@@ -1,0 +1,99 @@
+"""Gives a run the process to itself, and leaves the process as it was."""
+
+from __future__ import annotations
+
+import contextvars
+import importlib
+import os
+import pkgutil
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import pulumi
+
+from . import unknowns
+
+_turn = threading.Lock()
+_OURS = ("pulumi", "pulumi_k8s", "pulumi_k8s_generator", "__main__")
+
+
+@contextmanager
+def own_process() -> Iterator[None]:
+    with _turn:
+        folder, environment = os.getcwd(), dict(os.environ)
+        fallbacks = contextvars.Context().run(_pulumi_fallbacks)
+        for name in environment:
+            if name.startswith("PULUMI_CONFIG"):
+                del os.environ[name]
+        try:
+            yield
+        finally:
+            os.chdir(folder)
+            for name in os.environ.keys() - environment.keys():
+                del os.environ[name]
+            os.environ.update(environment)
+            contextvars.Context().run(_restore_pulumi_fallbacks, fallbacks)
+            unknowns.forget()
+
+
+def _pulumi_fallbacks() -> dict[Any, Any]:
+    """Pulumi's settings are context variables, but the first value set in a context becomes everyone's fallback."""
+    settings = [member for member in vars(pulumi.runtime.Settings).values() if hasattr(member, "fset")]
+    return {setting: setting.fget() for setting in settings if not isinstance(setting, property)}
+
+
+def _restore_pulumi_fallbacks(fallbacks: dict[Any, Any]) -> None:
+    for setting, value in fallbacks.items():
+        setting.fset(value)
+
+
+@contextmanager
+def program_folder(main: Path) -> Iterator[None]:
+    """The program imports its own modules afresh, whatever had their names before, and they go when it ends."""
+    folder = main.parent
+    path, arguments, writes_no_bytecode = list(sys.path), sys.argv, sys.dont_write_bytecode
+    own = {module.name for module in pkgutil.iter_modules([str(folder)])}
+    own |= {entry.name for entry in folder.iterdir() if _is_local_namespace(sys.modules.get(entry.name))}
+    own -= {*_OURS, *(sys.stdlib_module_names - {"secrets"})}  # Pulumi's launcher has loaded most of these
+    hidden = {name: sys.modules.pop(name) for name in list(sys.modules) if name.partition(".")[0] in own}
+    before = set(sys.modules)
+    os.chdir(folder)
+    sys.path.insert(0, str(folder))
+    sys.argv, sys.dont_write_bytecode = [str(main)], True
+    importlib.invalidate_caches()
+    try:
+        yield
+    finally:
+        added = [Path(entry).resolve() for entry in sys.path if entry not in path]
+        new = [name for name in sys.modules if name not in before]
+        local = own | {name for name in new if "." not in name and _is_in(sys.modules[name], [folder, *added])}
+        for name in new:
+            if name.partition(".")[0] in local - set(_OURS):
+                del sys.modules[name]
+        sys.modules.update(hidden)
+        for entry in set(sys.path) - set(path):
+            sys.path_importer_cache.pop(entry, None)
+        sys.path[:], sys.argv, sys.dont_write_bytecode = path, arguments, writes_no_bytecode
+
+
+def _is_local_namespace(module: ModuleType | None) -> bool:
+    places = _places(module)
+    return bool(places) and not any(place.suffix or "-packages" in str(place) for place in places)
+
+
+def _is_in(module: ModuleType, folders: list[Path]) -> bool:
+    """Directly in one of them: a virtual environment inside the project does not count."""
+    return any((place.parent if place.stem == "__init__" else place).parent in folders for place in _places(module))
+
+
+def _places(module: ModuleType | None) -> list[Path]:
+    spec = getattr(module, "__spec__", None)
+    if spec is None:
+        return []
+    places = [spec.origin] if spec.has_location else spec.submodule_search_locations or ()
+    return [Path(place).resolve() for place in places]

@@ -1,0 +1,181 @@
+"""Stands in for Pulumi's engine. Pulumi calls these methods from several threads."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from google.protobuf import empty_pb2
+from pulumi.runtime import mocks
+from pulumi.runtime.proto import engine_pb2, provider_pb2, resource_pb2, resource_pb2_grpc
+
+from pulumi_k8s_generator.yamlio import YamlError
+
+from . import components, transforms
+from .census import title
+from .errors import RenderError, at
+from .objects import metadata_of, token_of
+from .provider import Providers, Registration
+from .supplied import remedy
+from .unknowns import Source, stand_in
+from .values import from_wire, merge, reference, reveal, secret_texts, to_wire
+
+_STACK = "pulumi:pulumi:Stack"
+_InvokeResponse: Any = getattr(resource_pb2, "ResourceInvokeResponse", provider_pb2.InvokeResponse)
+
+
+@dataclass(repr=False)
+class Engine:
+    """Keeps what the program logs."""
+
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+
+    def Log(self, request: Any) -> None:
+        kept = {engine_pb2.INFO: self.notes, engine_pb2.WARNING: self.warnings, engine_pb2.ERROR: self.errors}
+        kept.get(request.severity, []).append(request.message)
+
+    def RequirePulumiVersion(self, request: Any) -> None:
+        """No engine runs, so none is too old."""
+
+
+class _WithUnknownId:
+    """A response whose id is a stand-in, which the message's own field cannot hold."""
+
+    def __init__(self, response: Any, source: Source) -> None:
+        self._response = response
+        self.id = stand_in(source)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._response, name)
+
+
+# Older releases of Pulumi offer transforms only to a monitor that is a stub.
+class Monitor(mocks.MockMonitor, resource_pb2_grpc.ResourceMonitorStub):
+    def __init__(self, project: str, stack: str, providers: Providers) -> None:
+        self.secrets: set[str] = set()
+        self._prefix = f"urn:pulumi:{stack}::{project}::"
+        self._providers = providers
+        self._lock = threading.Lock()
+        self._states: dict[str, dict[str, Any]] = {}
+        self._transforms: dict[str, list[Any]] = {}
+        self._of_stack: list[Any] = []
+        self._of_invokes: list[Any] = []
+
+    def RegisterResource(self, request: Any) -> Any:
+        if request.type == _STACK:
+            return resource_pb2.RegisterResourceResponse(urn=self._urn("", _STACK, request.name))
+        subject = self._providers.census.subject(request.type, request.name)
+        provider = (request.provider or request.providers.get("kubernetes", "")).rpartition("::")[0]
+        urn = self._urn(request.parent, request.type, request.name)
+        resource = Registration(request.type, request.name, urn, subject, from_wire(request.object), provider)
+        with _blaming(subject):
+            self._admit(resource, request.parent, request.custom, list(request.transforms))
+            if request.custom:
+                state = self._providers.create(resource)
+            else:
+                state = self._construct(resource) if request.remote else {}
+        self._states[urn] = state
+        id_ = state.get("id", "") if request.custom else ""
+        known_id = "" if isinstance(id_, Source) else str(id_)
+        response = resource_pb2.RegisterResourceResponse(urn=urn, id=known_id, object=to_wire(state))
+        return _WithUnknownId(response, id_) if isinstance(id_, Source) else response
+
+    def ReadResource(self, request: Any) -> Any:
+        subject = self._providers.census.subject(request.type, request.name)
+        urn = self._urn(request.parent, request.type, request.name)
+        with _blaming(subject):
+            self._claim(urn)
+            resource = Registration(request.type, request.name, urn, subject, from_wire(request.properties))
+            state = self._states[urn] = self._providers.read(resource, request.id)
+        self.secrets |= secret_texts(state)
+        return resource_pb2.ReadResourceResponse(urn=urn, properties=to_wire(state))
+
+    def Invoke(self, request: Any) -> Any:
+        args = from_wire(request.args)
+        if request.tok == "pulumi:pulumi:getResource":
+            state = self._states[args["urn"]]
+            answer = {"urn": args["urn"], "id": state["id"] if isinstance(state.get("id"), str) else "", "state": state}
+        else:
+            with _blaming(None):
+                answer = self._answer(request.tok, transforms.transform_invoke(self._of_invokes, request.tok, args))
+        return _InvokeResponse(**{"return": to_wire(answer)})
+
+    def Call(self, request: Any) -> Any:
+        raise RenderError(f"the method {request.tok} runs in a provider, so it cannot be rendered")
+
+    def ExistsResource(self, request: Any) -> Any:
+        raise RenderError(f"only a deployment can know whether {title(request.type, request.id)} exists")
+
+    def RegisterStackTransform(self, request: Any) -> Any:
+        self._of_stack.append(request)
+        return empty_pb2.Empty()
+
+    def RegisterStackInvokeTransform(self, request: Any) -> Any:
+        self._of_invokes.append(request)
+        return empty_pb2.Empty()
+
+    def _answer(self, token: str, args: dict[str, Any]) -> dict[str, Any]:
+        providers = self._providers
+        if (answer := providers.supplied.of_function(token)) is not None:
+            return answer
+        objects = components.answer_invoke(token, reveal(args), providers.kube_version, providers.warn)
+        if objects is None:
+            raise RenderError(Source(f"the result of {token}", remedy(token)).explain("the program"))
+        return {"result": objects}
+
+    def _urn(self, parent: str, token: str, name: str) -> str:
+        parent_type = parent.removeprefix(self._prefix).partition("::")[0]
+        return f"{self._prefix}{token if parent_type in ('', _STACK) else f'{parent_type}${token}'}::{name}"
+
+    def _claim(self, urn: str) -> None:
+        with self._lock:
+            if urn in self._states:
+                raise RenderError(f"duplicate resource URN {urn}. Give each resource its own name.")
+            self._states[urn] = {}
+
+    def _admit(self, resource: Registration, parent: str, custom: bool, own_transforms: list[Any]) -> None:
+        self._claim(resource.urn)
+        self.secrets |= secret_texts(resource.inputs)
+        inherited = self._transforms[resource.urn] = [*own_transforms, *self._transforms.get(parent, ())]
+        provider = resource.provider and f"{resource.provider}::provider"
+        resource.inputs, provider = transforms.transform_resource(
+            [*inherited, *self._of_stack], resource.token, resource.name, parent, custom, resource.inputs, provider
+        )
+        resource.provider = provider.rpartition("::")[0]
+
+    def _construct(self, component: Registration) -> dict[str, Any]:
+        providers = self._providers
+        if component.token not in components.COMPONENTS:
+            providers.warn(f"{component.subject}: runs in its provider, so any objects that it makes are not rendered")
+            return providers.supplied.complete(component.token, component.name, providers.unknown_outputs(component))
+        prefix = reveal(component.inputs.get("resourcePrefix", component.name))
+        references = []
+        for obj in providers.children(component):
+            metadata = reveal(metadata_of(obj))
+            if not metadata.get("name"):
+                raise RenderError(f"a {obj['kind']} in it has no metadata.name")
+            if reveal(component.inputs.get("skipAwait")):
+                obj = merge(obj, {"metadata": {"annotations": {"pulumi.com/skipAwait": "true"}}})
+            name = "/".join(str(metadata[key]) for key in ("namespace", "name") if metadata.get(key))
+            name = f"{prefix}:{name}" if prefix else name
+            token = token_of(obj["apiVersion"], obj["kind"])
+            urn, subject = self._urn(component.urn, token, name), at(component.subject, title(token, name))
+            child = Registration(token, name, urn, subject, obj, component.provider)
+            with _blaming(title(token, name)):
+                self._admit(child, component.urn, True, [])
+                state = self._states[urn] = providers.create(child)
+            references.append(reference(urn, str(state["id"])))
+        return {"resources": references}
+
+
+@contextmanager
+def _blaming(subject: str | None) -> Iterator[None]:
+    try:
+        yield
+    except (RenderError, YamlError) as error:
+        raise RenderError(at(subject, str(error))) from None

@@ -1,0 +1,171 @@
+"""One run of a program, from its config to its manifests."""
+
+from __future__ import annotations
+
+import asyncio
+import contextvars
+import os
+import runpy
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
+from dataclasses import dataclass
+from functools import partial
+from inspect import isawaitable
+from typing import Any
+
+import pulumi
+from pulumi.runtime import stack
+
+from .._runtime.lookup_source import OFFLINE
+from .._runtime.settings import read_settings
+from . import failures, isolation
+from .callbacks import Tasks
+from .census import Census
+from .errors import RenderError, at, hide, raising_line, summarize
+from .existing import Existing
+from .monitor import Engine, Monitor
+from .objects import Manifest, check_duplicates, in_order
+from .project import Project
+from .provider import Providers
+from .settle import settle
+from .supplied import Supplied
+from .unknowns import Source, stand_in
+
+_THREADS = 64  # a thread waits while a transform runs, and the transform may need another
+
+
+@dataclass(repr=False)
+class Rendering:
+    manifests: list[Manifest]
+    exports: dict[str, Any]
+    """With their secret and unknown parts marked."""
+    warnings: list[str]
+    notes: list[str]
+
+
+def render(
+    project: Project,
+    program: Callable[[], object] | None = None,
+    *,
+    outputs: Mapping[str, Mapping[str, Any]] | None = None,
+    existing: Iterable[Mapping[str, Any]] | None = None,
+    only_render_errors: bool = False,
+) -> Rendering:
+    """Runs `program`, or else the project's main file. The program's exceptions pass, unless `only_render_errors`."""
+    if OFFLINE.get() is not None:
+        raise RenderError("a program that is being rendered cannot render another")
+    run = _Run(project, program or partial(_run_file, str(project.main)), Supplied(outputs), Existing(existing))
+    with isolation.own_process(), isolation.program_folder(project.main) if project.main else nullcontext():
+        try:
+            return _on_a_new_loop(run)
+        except Exception as error:
+            summary = summarize(error) if not isinstance(error, RenderError) else str(error)
+            if (safe := run.hide(summary)) != summary or only_render_errors:
+                failure = RenderError(safe)
+            else:
+                raise
+    raise failure  # from out here it has no context, which would show the secret
+
+
+def _run_file(path: str) -> None:
+    runpy.run_path(path, run_name="__main__")
+
+
+def _on_a_new_loop(run: _Run) -> Rendering:
+    def work() -> Rendering:
+        loop = asyncio.new_event_loop()  # not asyncio.run, which unsets the thread's own loop
+        threads = ThreadPoolExecutor(_THREADS)
+        loop.set_default_executor(threads)
+        loop.set_task_factory(run.tasks)
+        loop.set_exception_handler(lambda *_: None)  # a failure reaches many Outputs, and is reported once
+        try:
+            return loop.run_until_complete(run.main())
+        finally:
+            while leftovers := asyncio.all_tasks(loop):
+                for task in leftovers:
+                    task.cancel()
+                loop.run_until_complete(asyncio.wait(leftovers))
+            threads.shutdown(cancel_futures=True)
+            loop.close()
+
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        pass
+    else:
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(contextvars.Context().run, work).result()
+    return contextvars.Context().run(work)
+
+
+class _Run:
+    def __init__(self, project: Project, program: Callable[[], object], supplied: Supplied, existing: Existing) -> None:
+        self.tasks = Tasks()
+        self._project = project
+        self._program = program
+        self._engine = Engine(warnings=list(project.warnings))
+        self._census = Census()
+        namespace = project.config.get("kubernetes:namespace")
+        self._providers = Providers(self._census, supplied, existing, namespace, None, self._engine.warnings.append)
+        self._monitor = Monitor(project.name, project.stack, self._providers)
+        self._monitor.secrets |= {
+            text for key in project.secret_keys if isinstance(text := project.config.get(key), str)
+        }
+        self._stopped_by: BaseException | None = None
+
+    def hide(self, text: str) -> str:
+        return hide(self._monitor.secrets, text)
+
+    async def main(self) -> Rendering:
+        self._configure()
+        error: BaseException | None = None
+        try:
+            await stack.run_in_stack(self._start)
+        except Exception as raised:
+            error = raised
+        error = self._stopped_by or error
+        if error := await failures.verdict(error, self._stopped_by is not None, self._census, self.tasks):
+            self._monitor.secrets |= await failures.secrets_in_failed_applies(self.tasks)
+            raise error
+        if self._engine.errors:
+            raise RenderError("\n".join(self._engine.errors))
+        manifests = in_order(self._providers.manifests)
+        warnings = [*self._engine.warnings, *check_duplicates(manifests)]
+        warnings += [f"outputs[{key!r}] matches nothing in the program" for key in self._providers.supplied.unused()]
+        exports = await settle(self._exports)
+        return Rendering(manifests, exports, sorted(warnings), self._engine.notes)
+
+    def _configure(self) -> None:
+        project = self._project
+        pulumi.runtime.reset_options()
+        pulumi.runtime.configure(
+            pulumi.runtime.Settings(
+                project=project.name,
+                stack=project.stack,
+                monitor=self._monitor,
+                engine=self._engine,
+                dry_run=False,  # in a preview, Pulumi would take an absent field for an unknown one
+                organization="organization",
+                root_directory=str(project.root or os.getcwd()),
+            )
+        )
+        config: dict[str, Any] = {
+            key: stand_in(value) if isinstance(value, Source) else value for key, value in project.config.items()
+        }
+        pulumi.runtime.set_all_config(config, list(project.secret_keys))
+        OFFLINE.set(self._providers.existing.answer)
+        self._providers.kube_version = read_settings().kube_version
+
+    async def _start(self) -> None:
+        self._exports = vars(pulumi.runtime.get_root_resource())["outputs"]
+        pulumi.runtime.register_stack_transformation(self._census)
+        try:
+            if isawaitable(result := self._program()):
+                await result
+        except SystemExit as stop:
+            if stop.code not in (None, 0):
+                cause = f"exited with status {stop.code}" if isinstance(stop.code, int) else f"exited: {stop.code}"
+                self._stopped_by = RenderError(at(raising_line(stop), f"the program {cause}"))
+        except Exception as error:
+            self._stopped_by = error

@@ -1,0 +1,100 @@
+"""What a provider would report back about a Kubernetes object."""
+
+from __future__ import annotations
+
+import base64
+from typing import Any
+
+from .objects import as_pulumi_spells, is_namespaced, metadata_of
+from .unknowns import Source
+from .values import Secret, conceal, map_leaves, merge, opened, reveal
+
+_SET_BY_SERVER = ("uid", "resourceVersion", "creationTimestamp", "generation", "managedFields")
+_ASSIGNED_IN_SPEC = {
+    "Service": ("clusterIP", "clusterIPs", "ipFamilies"),
+    "PersistentVolumeClaim": ("volumeName", "storageClassName"),
+    "PersistentVolume": ("claimRef",),
+    "Pod": ("nodeName",),
+    "Job": ("selector",),
+}
+_DEFAULTS: dict[tuple[str, str], dict[str, Any]] = {
+    ("v1", "Service"): {"spec": {"type": "ClusterIP", "sessionAffinity": "None"}},
+    ("v1", "Secret"): {"type": "Opaque"},
+    ("apps/v1", "Deployment"): {"spec": {"replicas": 1}},
+    ("apps/v1", "ReplicaSet"): {"spec": {"replicas": 1}},
+    ("apps/v1", "StatefulSet"): {"spec": {"replicas": 1}},
+}
+
+
+def state_of_created(body: dict[str, Any], source: Source) -> dict[str, Any]:
+    kind = body["kind"]
+    state: dict[str, Any] = merge(_DEFAULTS.get((body["apiVersion"], kind), {}), _with_identity(body, source))
+    if body["apiVersion"] in ("v1", "batch/v1") and kind in _ASSIGNED_IN_SPEC:
+        assigned = {key: source.at("spec", key) for key in _ASSIGNED_IN_SPEC[kind]}
+        state["spec"] = merge(assigned, state.get("spec") or {})
+        if kind == "Service" and isinstance(state["spec"], dict):
+            _complete_ports(state["spec"], source)
+    if is_secret_kind(body):
+        state["data"] = merge(state.get("data") or {}, map_leaves(state.get("stringData") or {}, _base64))
+    state["status"] = source.at("status")
+    return as_reported(state)
+
+
+def state_of_unseen(body: dict[str, Any], fields: set[str], source: Source) -> dict[str, Any]:
+    """Of an object that is patched or read. What the program did not say about it is unknown."""
+    state = {field: source.at(field) for field in fields} | _with_identity(body, source)
+    for key in ("labels", "annotations"):
+        state["metadata"].setdefault(key, source.at("metadata", key))
+    if (body["apiVersion"], body["kind"]) == ("v1", "Service") and "spec" in body:
+        state["spec"] = merge({key: source.at("spec", key) for key in _ASSIGNED_IN_SPEC["Service"]}, body["spec"])
+    return as_reported(state)
+
+
+def as_reported(obj: dict[str, Any]) -> dict[str, Any]:
+    state: dict[str, Any] = as_pulumi_spells(with_secrets_marked(obj))
+    return state
+
+
+def with_secrets_marked(obj: dict[str, Any]) -> dict[str, Any]:
+    if not is_secret_kind(obj):
+        return obj
+    marked = obj | {key: conceal(obj[key]) for key in ("data", "stringData") if obj.get(key) is not None}
+    annotations = opened(opened(obj.get("metadata") or {}).get("annotations"))
+    copy = "kubectl.kubernetes.io/last-applied-configuration"  # holds the data too
+    if isinstance(annotations, dict) and copy in annotations:
+        return dict(merge(marked, {"metadata": {"annotations": {copy: conceal(annotations[copy])}}}))
+    return marked
+
+
+def is_secret_kind(obj: dict[str, Any]) -> bool:
+    return (obj["apiVersion"], obj["kind"]) == ("v1", "Secret")
+
+
+def id_of(state: dict[str, Any]) -> str | Source:
+    metadata = reveal(state["metadata"])
+    name, namespace = metadata["name"], metadata.get("namespace")
+    return name if isinstance(name, Source) else f"{namespace}/{name}" if namespace else str(name)
+
+
+def _with_identity(body: dict[str, Any], source: Source) -> dict[str, Any]:
+    metadata: dict[str, Any] = {key: source.at("metadata", key) for key in ("name", *_SET_BY_SERVER)}
+    if is_namespaced(body):
+        metadata["namespace"] = "default"
+    given = {key: value for key, value in metadata_of(dict(body)).items() if value is not None}
+    return body | {"metadata": metadata | given}
+
+
+def _complete_ports(spec: dict[str, Any], source: Source) -> None:
+    ports = opened(spec.get("ports"))
+    if not isinstance(ports, list):
+        return
+    spec["ports"] = []
+    for index, port in enumerate(map(opened, ports)):
+        defaults = {"protocol": "TCP", "targetPort": port.get("port")} if isinstance(port, dict) else {}
+        if reveal(spec["type"]) in ("NodePort", "LoadBalancer"):
+            defaults["nodePort"] = source.at("spec", "ports", index, "nodePort")
+        spec["ports"].append(merge(defaults, port))
+
+
+def _base64(text: object) -> Secret:
+    return Secret(base64.b64encode(str(text).encode()).decode())

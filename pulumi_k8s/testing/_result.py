@@ -1,0 +1,90 @@
+"""What a test gets back from `render`."""
+
+from __future__ import annotations
+
+from typing import Any, TypeVar, overload
+
+from .._render.objects import Manifest, as_pulumi_spells, identity
+from .._render.runner import Rendering
+from .._render.unknowns import Source
+from .._render.values import leaves, map_leaves, redact, reveal
+from .._runtime.outputs import OutputObject, decode_object
+from .._runtime.resources import KindResource, ManagedResource
+from .._validation.values import UNKNOWN
+
+ObjectT = TypeVar("ObjectT", bound=OutputObject)
+
+
+class Result:
+    """The objects, exports and warnings of one run."""
+
+    __module__ = "pulumi_k8s.testing"
+
+    objects: list[dict[str, Any]]
+    """Every manifest, in the order to apply them, as Kubernetes spells them. Secrets are shown."""
+    patches: list[dict[str, Any]]
+    """Those of `objects` that are partial."""
+    exports: dict[str, Any]
+    """The stack's outputs. A secret is `"<secret>"`, and what only a deployment can know is `UNKNOWN`."""
+    secret_exports: dict[str, Any]
+    """The exports that hold secrets, with the secrets shown."""
+    warnings: list[str]
+
+    def __init__(self, rendering: Rendering) -> None:
+        self._manifests = rendering.manifests
+        exports = map_leaves(rendering.exports, lambda leaf: UNKNOWN if isinstance(leaf, Source) else leaf)
+        self.objects = [manifest.shown for manifest in self._manifests]
+        self.patches = [manifest.shown for manifest in self._manifests if manifest.is_partial]
+        self.exports = redact(exports)
+        self.secret_exports = {str(path[0]): reveal(exports[path[0]]) for path, _, secret in leaves(exports) if secret}
+        self.warnings = rendering.warnings
+
+    @overload
+    def get(self, kind: type[KindResource[ObjectT]], name: str, namespace: str | None = None) -> ObjectT: ...
+    @overload
+    def get(self, kind: type[ManagedResource], name: str, namespace: str | None = None) -> Any: ...
+    def get(self, kind: type[ManagedResource], name: str, namespace: str | None = None) -> Any:
+        """The one object, or patch, of this class with this `metadata.name`. Otherwise a LookupError.
+
+        :param namespace: Needed only when the name is in several.
+        """
+        candidates = self._of(kind)
+        found = [
+            manifest
+            for manifest in candidates
+            if manifest.identity[3] == name and namespace in (None, manifest.identity[2] or "default")
+        ]
+        if len(found) == 1:
+            return _typed(kind, found[0])
+        sought = f"{kind.__name__} {name!r}" + (f" in the namespace {namespace!r}" if namespace else "")
+        if found:
+            raise LookupError(f"there is more than one {sought}: {_names(found)}")
+        raise LookupError(f"there is no {sought}; the program gives {_names(candidates or self._manifests)}")
+
+    @overload
+    def get_all(self, kind: type[KindResource[ObjectT]]) -> list[ObjectT]: ...
+    @overload
+    def get_all(self, kind: type[ManagedResource]) -> list[Any]: ...
+    def get_all(self, kind: type[ManagedResource]) -> list[Any]:
+        """Every object, or patch, of this class."""
+        return [_typed(kind, manifest) for manifest in self._of(kind)]
+
+    def __repr__(self) -> str:
+        return f"<Result: {_names(self._manifests)}>"
+
+    def _of(self, kind: type[ManagedResource]) -> list[Manifest]:
+        spec = getattr(kind, "_SPEC", None)
+        if spec is None or spec.role not in ("kind", "patch"):
+            raise TypeError("expected the class of a kind or a Patch, from pulumi_k8s or a package that it generated")
+        wanted = spec.api_version, spec.kind, spec.role == "patch"
+        return [m for m in self._manifests if (m.body["apiVersion"], m.body["kind"], m.is_partial) == wanted]
+
+
+def _typed(kind: type[ManagedResource], manifest: Manifest) -> OutputObject:
+    return decode_object(as_pulumi_spells(manifest.shown), kind._SPEC.object_type)
+
+
+def _names(manifests: list[Manifest]) -> str:
+    identities = [identity(manifest.redacted) for manifest in manifests]
+    names = [f"{kind} {f'{namespace}/' if namespace else ''}{name}" for _, kind, namespace, name in identities]
+    return ", ".join(names) or "no objects"
