@@ -42,6 +42,8 @@ class Chart(ObjectGroup):
         super().__init__("kubernetes:helm.sh/v3:Chart", name, {}, pulumi.ResourceOptions.merge(opts, once_v2))
         source, for_children = Source(f"{find_caller()}: Chart {name!r}"), child_options(self, opts)
 
+        self._values = config.values  # `pulumi-k8s render` learns from it which are secret
+
         def render(options: dict[str, Any]) -> Resources:
             text = _checked_json(source, options | {"release_name": name})
             manifest = Manifest(source, for_children, config.transformations, skip_await=options["skip_await"])

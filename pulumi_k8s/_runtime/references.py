@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from functools import cache, partial
 from importlib import import_module
 from typing import Any
@@ -41,9 +42,22 @@ def register_module(module: str) -> None:
 def registered_class(token: str, role: str | None = None) -> Any:
     """The class for a token, from pulumi_k8s or from any generated package that is imported; or None."""
     for root in _roots:
-        if spec := find_resource(root, token, role):
+        # A test's earlier program may have imported a package that is gone, or has given way to a namesake.
+        is_imported = getattr(sys.modules.get(root.module), "_TABLE", None) is root
+        if is_imported and (spec := find_resource(root, token, role)):
             return getattr(import_module(spec.table.module), spec.name)
     return None
+
+
+def rebuild(name: str, token: str, urn: str) -> pulumi.Resource:
+    """The typed object for a resource that the engine already has."""
+    opts = pulumi.ResourceOptions(urn=urn)
+    cls = registered_class(token)
+    if cls is None:  # a custom kind, or one that is newer than our schema
+        _, api_version, kind = token.split(":", 2)
+        cls = partial(import_module(f"{SDK}.apiextensions").CustomResource, api_version=api_version, kind=kind)
+    resource: pulumi.Resource = cls(name, opts=opts)
+    return resource
 
 
 @cache
@@ -58,13 +72,7 @@ class _Builder(pulumi.runtime.ResourceModule, pulumi.runtime.ResourcePackage):
         return _registered_version()
 
     def construct(self, name: str, typ: str, urn: str) -> pulumi.Resource:
-        opts = pulumi.ResourceOptions(urn=urn)
-        cls = registered_class(typ)
-        if cls is None:  # a custom kind, or one that is newer than our schema
-            _, api_version, kind = typ.split(":", 2)
-            cls = partial(import_module(f"{SDK}.apiextensions").CustomResource, api_version=api_version, kind=kind)
-        resource: pulumi.Resource = cls(name, opts=opts)
-        return resource
+        return rebuild(name, typ, urn)
 
     def construct_provider(self, name: str, typ: str, urn: str) -> pulumi.ProviderResource:
         provider: pulumi.ProviderResource = import_module(SDK).Provider(name, opts=pulumi.ResourceOptions(urn=urn))
