@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Mapping, Sequence
-from functools import cache
 from typing import Any
 
 from .._tables import Shape
@@ -17,7 +16,11 @@ SHORTEST_OUTPUT_TEXT = len("<pulumi.output.Output object at 0x>")
 _LARGEST_EXACT_INTEGER = 2**53
 _INTEGER_BITS = {"int32": 32, "int64": 64}
 _QUANTITY = r"\s*[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?\s*"
-_BASE64 = r"(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?"
+_BASE64 = r"[A-Za-z0-9+/]*={0,2}"
+_DATE_TIME = (
+    r"(?i)[0-9]{4}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])T[0-9]{1,2}:[0-5][0-9]:[0-5][0-9](.[0-9]+)?"
+    r"(Z|[+-][0-9]{2}:[0-9]{2})"
+)
 _NEEDED = {
     "string": "a string",
     "integer": "an integer",
@@ -60,6 +63,7 @@ def needed(value: object, shape: Shape | None) -> str:
 
 
 def check_scalar(value: str | float, shape: Shape | None, path: Path) -> Finding | None:
+    """For a value that travels through Pulumi."""
     if isinstance(value, str):
         if "Calling __str__ on an Output" in value or "<pulumi.output.Output object at 0x" in value:
             mend = 'Use pulumi.Output.format("...{0}", value), Output.concat or .apply instead.'
@@ -70,6 +74,10 @@ def check_scalar(value: str | float, shape: Shape | None, path: Path) -> Finding
     elif abs(value) > _LARGEST_EXACT_INTEGER:
         mend = "Pulumi sends numbers as 64-bit floats. Write it as a string, if the field takes one."
         return Finding(path, "an integer beyond 2^53 would be rounded", value, mend, severity=Severity.FATAL)
+    return check_shape(value, shape, path)
+
+
+def check_shape(value: str | float, shape: Shape | None, path: Path) -> Finding | None:
     if shape is None:
         return None
     if shape.members:
@@ -78,18 +86,27 @@ def check_scalar(value: str | float, shape: Shape | None, path: Path) -> Finding
         from .suggestions import mend_wrong_type
 
         return Finding(path, needed(value, shape), value, mend_wrong_type(value, shape))
+    if (shape.enum or shape.limits) and is_status(path[:-1]):
+        return None
     if shape.enum and value not in shape.enum:
         from .suggestions import not_in_enum
 
-        return not_in_enum(value, shape, path)
+        return not_in_enum(value, shape.enum, path, may_grow=shape.enum_may_grow)
     if isinstance(value, str):
         return _check_text(value, shape, path)
     return None if isinstance(value, bool) else _check_number(value, shape, path)
 
 
+def is_status(path: Path) -> bool:
+    """The server decodes a status that it is sent, and then drops it unjudged."""
+    return "status" in path
+
+
 def check_count(count: int, limits: Mapping[str, Any], unit: str, path: Path) -> Finding | None:
     """`unit` is the end of OpenAPI's keyword: Items, Properties or Length."""
     noun = {"Items": "items", "Properties": "entries", "Length": "characters"}[unit]
+    if is_status(path):
+        return None
     if count < limits.get(f"min{unit}", 0):
         return Finding(path, f"needs at least {limits[f'min{unit}']} {noun}", may_be_mended=unit != "Length")
     if count > limits.get(f"max{unit}", count):
@@ -102,20 +119,24 @@ def _check_text(value: str, shape: Shape, path: Path) -> Finding | None:
         from .suggestions import not_a_quantity
 
         return not_a_quantity(value, path)
-    if shape.format == "byte" and not re.fullmatch(_BASE64, value.replace("\n", "").replace("\r", "")):
+    if shape.format == "byte" and not _is_base64(value):
         from .suggestions import not_base64
 
-        return not_base64(value, path)
+        return not_base64(path)
+    if shape.format == "date-time" and not re.fullmatch(_DATE_TIME, value) and not is_status(path):
+        return Finding(path, "is not a time", value, "Write it as 2030-01-31T12:00:00Z, with its zone.")
     if not shape.limits:
         return None
-    pattern = _compiled(shape.limits.get("pattern", ""))
-    if pattern and not pattern.search(value):
-        return Finding(path, f"does not match the pattern {shape.limits['pattern']}", value)
+    if "pattern" in shape.limits:
+        from .patterns import fails
+
+        if fails(shape.limits["pattern"], value):
+            return Finding(path, f"does not match the pattern {shape.limits['pattern']}", value)
     return check_count(len(value), shape.limits, "Length", path)
 
 
 def _check_number(value: float, shape: Shape, path: Path) -> Finding | None:
-    bits = 32 if shape.kind == "int-or-string" and not shape.limits else _INTEGER_BITS.get(shape.format or "")
+    bits = _INTEGER_BITS.get(shape.format or "", 32 if shape.kind == "int-or-string" else 0)
     if bits and not -(2 ** (bits - 1)) <= value < 2 ** (bits - 1):
         return Finding(path, f"does not fit in {bits} bits", value)
     limits = shape.limits or {}
@@ -124,20 +145,14 @@ def _check_number(value: float, shape: Shape, path: Path) -> Finding | None:
         return Finding(path, f"must be {'above' if limits.get('exclusiveMinimum') else 'at least'} {low}", value)
     if high is not None and (value > high or (value == high and limits.get("exclusiveMaximum"))):
         return Finding(path, f"must be {'below' if limits.get('exclusiveMaximum') else 'at most'} {high}", value)
-    if step and not math.isclose(value / step, round(value / step)):
+    if step and abs(value) < _LARGEST_EXACT_INTEGER and not math.isclose(value / step, round(value / step)):
         return Finding(path, f"must be a multiple of {step}", value)
     return None
 
 
-@cache
-def _compiled(pattern: str) -> re.Pattern[str] | None:
-    """None for a pattern that Python cannot read as Go does; the server checks those."""
-    if not pattern or "[:" in pattern:
-        return None
-    try:
-        return re.compile(pattern, re.ASCII)
-    except re.error:
-        return None
+def _is_base64(value: str) -> bool:
+    text = value.replace("\n", "").replace("\r", "")
+    return len(text) % 4 == 0 and re.fullmatch(_BASE64, text) is not None
 
 
 def _a(value: object) -> str:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from .._tables import Field, ObjectType, Shape
+from .._tables import SDK, Field, ObjectType, Shape
 from .findings import Finding, Path, Severity
 from .releases import why_absent
-from .scalars import SHORTEST_OUTPUT_TEXT, check_count, check_scalar, fits, needed
-from .values import NO_VALUE, Unchecked
+from .scalars import SHORTEST_OUTPUT_TEXT, check_count, check_scalar, fits, is_status, needed
+from .values import NO_VALUE, UNKNOWN, Unchecked
 
 _SCALARS = (str, int, float)
 _NOT_LISTS = (str, bytes, bytearray, memoryview, range)
@@ -22,6 +22,10 @@ class Walker:
     """False for files, where only Kubernetes' own spelling is a field."""
     suggests_python_names = True
     """False for YAML in a program, where a transformation may still add a field by its Python name."""
+    is_partial = False
+    """True for a Patch, in which nothing is required."""
+
+    _check_scalar = staticmethod(check_scalar)
 
     def __init__(self, kube_version: str | None = None) -> None:
         self.findings: list[Finding] = []
@@ -29,9 +33,17 @@ class Walker:
         """Nothing at or below these paths may be printed."""
         self.secret_fields: list[tuple[dict[str, Any], str]] = []
         """The nested fields of the wire form that the schema calls secret."""
+        self.unchecked: set[Path] = set()
+        self.strangers: set[Path] = set()
+        """The keys that are not fields of their objects."""
         self._kube_version = kube_version
+        self._root: ObjectType | None = None
         self._originals: list[Any] = []
         self._copies: list[Any] = []
+
+    @property
+    def spells_python_names(self) -> bool:
+        return self.takes_python_names and self.suggests_python_names
 
     def walk(self, value: Any, shape: Shape | None, path: Path, container: Any = None) -> Any:
         """`container` is the dict or list of the wire form that will hold the result."""
@@ -43,12 +55,15 @@ class Walker:
             self.remember(value)
             return self._walk_list(value, shape, path)
         if isinstance(value, _SCALARS):
-            if finding := check_scalar(value, shape, path):
+            if finding := self._check_scalar(value, shape, path):
                 self.findings.append(finding)
             return value
         if value is None:
+            if shape is not None and path and type(path[-1]) is int:
+                self._report_null_item(shape, path)
             return None
         if cls is Unchecked:
+            self.unchecked.add(path)
             return self.walk(value.value, None, path, container)
         return self.walk_foreign(value, shape, path, container)
 
@@ -64,6 +79,8 @@ class Walker:
 
     def walk_object(self, value: Mapping[Any, Any], type_: ObjectType, path: Path) -> dict[str, Any]:
         wire: dict[str, Any] = {}
+        if not path:
+            self._root = type_
         fields = type_.by_any_spelling if self.takes_python_names else type_.by_wire
         for key, item in value.items():
             field = fields.get(key)
@@ -85,10 +102,10 @@ class Walker:
             if self._kube_version and field.lifespan and item is not None and type(item) is not Unchecked:
                 self._check_release(field, (*path, sent))
         for field in type_.required:
-            if wire.get(field.sent) is None and wire.get(field.wire) is None:
-                self.report_missing(type_, field, path)
-        if type_.limits and (finding := check_count(len(wire), type_.limits, "Properties", path)):
-            self.findings.append(finding)
+            if not (wire.get(field.sent) or wire.get(field.wire)):
+                self._check_required(type_, field, wire, path)
+        if type_.limits:
+            self._check_count(wire, type_.limits, path)
         return wire
 
     def remember(self, container: Any, copy: Any = None) -> None:
@@ -108,9 +125,6 @@ class Walker:
         from .suggestions import mend_wrong_type
 
         self.report(path, needed(value, shape), value, mend=mend_wrong_type(value, shape), severity=severity)
-
-    def report_missing(self, type_: ObjectType, field: Field, path: Path) -> None:
-        self.report(path, f"needs {self._spelt(field)}", mend="It is a required field.", may_be_mended=True)
 
     def report_stray_attribute(self, type_: ObjectType, name: str, path: Path) -> None:
         from .suggestions import mend_unknown_keyword
@@ -149,18 +163,63 @@ class Walker:
         if shape.kind != kind:
             self.report_wrong_type(value, shape, path)
             return None
-        unit = "Items" if kind == "list" else "Properties"
-        if shape.limits and (finding := check_count(len(value), shape.limits, unit, path)):
-            self.findings.append(finding)
+        if shape.limits:
+            self._check_count(value, shape.limits, path)
         return shape.item
+
+    def _check_count(self, value: Any, limits: Mapping[str, Any], path: Path) -> None:
+        if isinstance(value, Mapping):  # a null counts only where it is allowed, and an unknown may be null
+            counts, unit = (len(value), sum(value[key] is not None and value[key] is not UNKNOWN for key in value)), "Properties"
+        else:
+            counts, unit = (len(value), len(value)), "Items"
+        finding = check_count(counts[0], limits, unit, path) and check_count(counts[1], limits, unit, path)
+        if finding and not (self.is_partial and finding.may_be_mended):
+            self.findings.append(finding)
+
+    def _check_required(self, type_: ObjectType, field: Field, wire: dict[str, Any], path: Path) -> None:
+        value = wire.get(field.sent, wire.get(field.wire))
+        is_empty = isinstance(value, str | list) and fits(value, field.shape) and field.shape.kind in ("string", "list")
+        if not (value is None or is_empty) or self.is_partial or is_status(path) or (*path, field.sent) in self.unchecked:
+            return
+        from .exceptions import is_demanded
+
+        if not is_demanded(type_, field, self._kube_version, is_empty=is_empty):
+            return
+        if is_empty:
+            if not field.shape.enum:  # that is reported already
+                self.report((*path, field.sent), "is empty", mend="It is a required field.", may_be_mended=True)
+        elif not self._is_misspelt(type_, field, wire):
+            self.report(path, f"needs {self._spelt(field)}", mend="It is a required field.", may_be_mended=True)
+
+    def _is_misspelt(self, type_: ObjectType, field: Field, wire: dict[str, Any]) -> bool:
+        """Whether the finding about another key already names this field."""
+        from .suggestions import field_meant
+
+        fields = type_.by_any_spelling if self.takes_python_names else type_.by_wire
+        return not type_.open and any(key not in fields and field_meant(type_, key) is field for key in wire)
+
+    def _report_null_item(self, shape: Shape, path: Path) -> None:
+        """A built-in kind reads it as an empty value. A CRD refuses it unless it is nullable, which tables omit."""
+        if shape.kind == "any" or is_status(path):
+            return
+        from .exceptions import is_demanded
+
+        is_refused = shape.table.package == SDK and (
+            any(is_demanded(shape.type, field, self._kube_version) for field in shape.type.required)
+            if shape.kind == "object"
+            else shape.enum and "" not in shape.enum
+        )
+        problem = f"is {'None' if self.spells_python_names else 'null'}, and is not left out of the list"
+        self.report(path, problem, mend="Remove it.", severity=Severity.ERROR if is_refused else Severity.WARNING)
 
     def _walk_other_field(self, key: Any, item: Any, type_: ObjectType, path: Path, wire: dict[str, Any]) -> None:
         if not self._check_key(key, path):
             return
+        self.strangers.add((*path, key))
         if not type_.open and type(item) is not Unchecked:
             from .suggestions import mend_unknown_field
 
-            mend = mend_unknown_field(type_, key, python=self.takes_python_names and self.suggests_python_names)
+            mend = mend_unknown_field(type_, key, python=self.spells_python_names, root=self._root, path=path)
             self.report((*path, key), f"{type_.plain.name} has no such field", mend=mend, at_key=True)
         wire[key] = self.walk(item, type_.table.shape("any") if type_.open else None, (*path, key), wire)
 
@@ -170,7 +229,7 @@ class Walker:
             mend = "Write the key as a string. If it is an Output, build the whole dict in its .apply()."
             self.report(path, f"has a key that is {type(key).__name__}", mend=mend, severity=Severity.FATAL)
             return False
-        if finding := check_scalar(key, None, path):
+        if finding := self._check_scalar(key, None, path):
             self.findings.append(finding)
         return True
 
@@ -183,7 +242,7 @@ class Walker:
         self.report(path, f"{field.name} is given twice, also as {field.wire}", mend="Keep one.", at_key=True)
 
     def _spelt(self, field: Field) -> str:
-        return field.name if self.takes_python_names and self.suggests_python_names else field.wire
+        return field.name if self.spells_python_names else field.wire
 
 
 def _member_for(value: object, union: Shape) -> Shape | None:

@@ -107,7 +107,9 @@ class Tables:
         elif isinstance(shape, MapOf):
             entry = {"is": "map", "item": self._shape(shape.item)}
         else:
-            entry = {"is": shape.type, "format": shape.format, "enum": shape.enum, "mayGrow": shape.enum_may_grow}
+            # The server does not hold a custom resource to `int32`.
+            format_ = None if shape.format == "int32" and not self._plan.is_sdk else shape.format
+            entry = {"is": shape.type, "format": format_, "enum": shape.enum, "mayGrow": shape.enum_may_grow}
         entry = _present(entry | {"limits": dict(shape.limits)})
         return entry if len(entry) > 1 else str(entry["is"])
 
