@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from functools import cache
 from typing import Any, ClassVar
 
@@ -108,7 +109,15 @@ def decode_api_object(wire: dict[str, Any], type_: ObjectType) -> OutputObject:
 
 def _property(field: Field) -> property:
     name = field.name
-    return field_property(field, lambda self: dict.get(self, name))
+
+    def field_or_method(self: OutputObject) -> Any:
+        """`Output.all` and its kin go through `from_input`, which calls `.keys()` and `.values()` on every dict."""
+        caller = sys._getframe(1)
+        if caller.f_code.co_name == "from_input" and caller.f_globals["__name__"].startswith("pulumi."):
+            return getattr(dict, name).__get__(self)
+        return dict.get(self, name)
+
+    return field_property(field, field_or_method if name in ("keys", "values") else lambda self: dict.get(self, name))
 
 
 def _warn_of_wire_key(output: OutputObject, key: str) -> None:
