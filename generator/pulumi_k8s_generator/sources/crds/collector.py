@@ -17,16 +17,18 @@ from .definitions import CRD_GROUP, CRD_KIND, ServedVersion, served_versions
 from .likeness import BuiltinTypes
 from .modules import choose_modules
 from .names import name_types
-from .published import is_openapi, is_package_schema, only_kinds, published_crds
+from .published import is_list, is_openapi, is_package_schema, only_kinds, published_crds
 from .schemas import CrdSchemas
 
 _T = TypeVar("_T")
+_GROUPS_WITHOUT_CLASSES = {"authentication.k8s.io", "authorization.k8s.io", "internal.apiserver.k8s.io"}
 
 
 class Collector:
     def __init__(self, sdk: Package, *, keep_builtin_kinds: bool = False) -> None:
         """Kinds that `sdk` has are left out of a document that also has others, unless they are asked for."""
         self._sdk = sdk
+        self._builtin_groups = {token.group for token in sdk.kinds} | _GROUPS_WITHOUT_CLASSES
         self._keep_builtin_kinds = keep_builtin_kinds
         self._crds: dict[tuple[str, str], tuple[Node, list[ServedVersion]]] = {}
         self._openapi: dict[str, object] = {}
@@ -65,7 +67,7 @@ class Collector:
             in_place = {
                 version.token: version
                 for version in published_crds(self._openapi, published)
-                if version.token not in self._sdk.kinds
+                if version.token.group not in self._builtin_groups
             }
             versions += in_place.values()
             parts[min(self._openapi)] = only_kinds(published, published.kinds.keys() - in_place.keys(), ())
@@ -83,9 +85,10 @@ class Collector:
         )
 
     def _own_part(self, package: Package) -> Package:
-        custom = package.kinds.keys() - self._sdk.kinds.keys()
+        kinds = {token for token, kind in package.kinds.items() if not is_list(package.types[kind.type])}
+        custom = {token for token in kinds if token.group not in self._builtin_groups}
         if self._keep_builtin_kinds or not custom:
-            return only_kinds(package, package.kinds.keys(), ())
+            return only_kinds(package, kinds, ())
         return only_kinds(package, custom, self._sdk.types.keys())
 
     def _read(self, versions: list[ServedVersion]) -> Package:

@@ -27,6 +27,8 @@ class ServedVersion:
     keeps_unknown_fields: bool = False
     """At every depth, as `apiextensions.k8s.io/v1beta1` does by default."""
     deprecation: str = ""
+    hides_defaults: bool = False
+    """OpenAPI v2 leaves them out, so any field may have one."""
 
     def meaning(self) -> object:
         """Equal for two copies of a CRD that differ only in their labels, their status and the like."""

@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from ...model import Package, Ref, Token, map_refs, refs_in
+from ...model import ObjectType, Package, Ref, Token, map_refs, refs_in
 from ...model.node import Node
-from ...model.tokens import PACKAGE
+from ...model.tokens import LIST_META, PACKAGE
 from ..openapi import definitions
 from .definitions import ServedVersion, is_custom
 
@@ -26,17 +26,25 @@ def is_openapi(value: Mapping[str, Any]) -> bool:
     return has_kinds or "swagger" in value or "openapi" in value
 
 
+def is_list(type_: ObjectType) -> bool:
+    """A CRD may give its list any name, and OpenAPI marks it as a kind."""
+    shapes = {prop.name: prop.shape for prop in type_.properties}
+    return "items" in shapes and shapes.get("metadata") == Ref(LIST_META)
+
+
 def published_crds(documents: Mapping[str, object], package: Package) -> Iterator[ServedVersion]:
     """The kinds of `package` that a server published for a CRD: their schemas are written in place, as in the CRD."""
     for source, document in documents.items():
-        for _, node in definitions(Node(document, source)):
+        root = Node(document, source)
+        for _, node in definitions(root):
             marker = node[_GVK].at(0)
             token = Token.of(marker["group"].text(), marker["version"].text(), marker["kind"].text())
             fields = node["properties"].entries()
             in_place = not any(_has_ref(field.value) for name, field in fields if name != "metadata")
             if token in package.kinds and is_custom(token) and in_place:
                 # Of a kind that keeps unknown fields at its top, OpenAPI v2 has no fields at all.
-                yield ServedVersion(token, package.kinds[token].namespaced, node, keeps_unknown_fields=not fields)
+                namespaced, is_v2 = package.kinds[token].namespaced, not root["openapi"]
+                yield ServedVersion(token, namespaced, node, keeps_unknown_fields=not fields, hides_defaults=is_v2)
 
 
 def only_kinds(package: Package, kinds: Collection[Token], borrowed: Collection[Token]) -> Package:

@@ -28,13 +28,14 @@ class CrdSchemas(SchemaReader):
     def __init__(self) -> None:
         self.nested: dict[Token, ObjectType] = {}
         self._tokens: dict[object, Token] = {}
-        self._keeps_unknown_fields = False
+        self._keeps_unknown_fields = self._hides_defaults = False
 
     def kind_type(self, version: ServedVersion) -> ObjectType:
         token, schema = version.token, _with_all_of(version.schema)
         if schema["type"].text() not in ("", "object"):
             raise schema["type"].error("the top of a schema must be an object")
         self._keeps_unknown_fields = version.keeps_unknown_fields or not schema
+        self._hides_defaults = version.hides_defaults
         type_ = self.object_type(_without_identity(schema), token)
         constants = {"apiVersion": token.api_version, "kind": token.name}
         identity = [Property(name, Scalar("string"), text, const=constants[name]) for name, text in _IDENTITY.items()]
@@ -91,11 +92,11 @@ class CrdSchemas(SchemaReader):
         type_ = super().object_type(node, name.named(""))
         fields = node["properties"]
         properties = tuple(
-            replace(prop, required=False) if prop.required and _may_be_left_out(fields[prop.name]) else prop
+            replace(prop, required=False) if prop.required and self._may_be_left_out(fields[prop.name]) else prop
             for prop in type_.properties
         )
         limits = type_.limits
-        if limits and any(field["default"] for _, field in fields.entries()):  # the server counts after defaulting
+        if limits and any(self._has_default(field) for _, field in fields.entries()):  # the server counts defaults too
             limits = tuple(limit for limit in limits if limit[0] != "minProperties")
         is_open = type_.open or self._keeps_unknown_fields
         return replace(type_, token=name, properties=properties, open=is_open, limits=limits)
@@ -105,9 +106,11 @@ class CrdSchemas(SchemaReader):
         says_more = schema.get("properties") or schema.get(_PRESERVE) or "additionalProperties" in schema
         return not (says_more or self._keeps_unknown_fields)
 
+    def _has_default(self, field: Node) -> bool:
+        return self._hides_defaults or bool(field["default"])
 
-def _may_be_left_out(field: Node) -> bool:
-    return bool(field["default"]) or field["nullable"].flag()
+    def _may_be_left_out(self, field: Node) -> bool:
+        return self._has_default(field) or field["nullable"].flag()
 
 
 def _with_all_of(node: Node) -> Node:
