@@ -43,4 +43,5 @@ lint: $(INSTALLED) ## check the generated files for drift; run ruff, mypy --stri
 	$(BIN)/lint-imports
 
 bench: $(INSTALLED) ## measure against the official SDK
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev,bench]'
 	$(BIN)/python -m benchmarks

@@ -1,7 +1,6 @@
 """mypy and pyright, on programs that must pass and programs that must fail."""
 
 import json
-import os
 import re
 import resource
 import shutil
@@ -12,6 +11,7 @@ from pathlib import Path
 import pytest
 
 PROGRAMS = Path(__file__).with_name("programs")
+ACCOUNT = Path(__file__).resolve().parents[2] / "benchmarks" / "account.py"
 MEMORY_CAP = 3 * 2**30  # with badly shaped types, mypy has taken 19 GB over one typo
 
 
@@ -21,13 +21,11 @@ def cap_memory():
 
 def mypy(folder, *files):
     """The places of the errors, and the peak memory in MB."""
-    command = [sys.executable, "-m", "mypy", "--strict", "--config-file=", "--no-error-summary", *files]
-    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True, preexec_fn=cap_memory) as process:
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    assert os.waitstatus_to_exitcode(status) in (0, 1), output
-    places = {(file, int(line)) for file, line in re.findall(r"^(\S+?):(\d+): error", output, re.MULTILINE)}
-    return places, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    command = [sys.executable, ACCOUNT, sys.executable, "-m", "mypy", "--strict", "--config-file=", *files]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, preexec_fn=cap_memory, check=False)
+    assert re.search(r"^(Success|Found \d+ error)", done.stdout, re.MULTILINE), done.stdout + done.stderr
+    places = {(file, int(line)) for file, line in re.findall(r"^(\S+?):(\d+): error", done.stdout, re.MULTILINE)}
+    return places, float(done.stdout.split()[-2])
 
 
 def pyright(folder, *files):
