@@ -170,9 +170,8 @@ class Client:
         """
         place = object_place(kind, name, namespace, subresource)
         by_default = "strategic" if place.spec.table.package == SDK else "merge"
-        chosen = one_of("patch_type", patch_type, PatchType) or (
-            "json" if isinstance(body, list | tuple) else by_default
-        )
+        by_default = "json" if isinstance(body, list | tuple) else by_default
+        chosen = one_of("patch_type", patch_type, PatchType) or by_default
         wire = encode_operations(place.spec, body) if chosen == "json" else encode_patch(place.spec, body)
         if isinstance(wire, dict):
             place = replace(place, namespace=collection_for(kind, wire, namespace).namespace)

@@ -108,9 +108,7 @@ def _existing(names: str) -> list[Path]:
 
 def _shown(path: str) -> str:
     """What was meant as a path may be a token, or a whole kubeconfig in base64."""
-    return (
-        path if re.fullmatch(_LOOKS_LIKE_A_PATH, path) else "the given path (not shown, as it does not look like one)"
-    )
+    return path if re.fullmatch(_LOOKS_LIKE_A_PATH, path) else "the given path (not shown: it may be a credential)"
 
 
 def _read_file(path: Path) -> _Source:

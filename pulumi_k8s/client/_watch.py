@@ -28,7 +28,8 @@ START_UP_GRACE = 30.0
 """Seconds for which a server that has just come back may deny us, as it does until it has loaded roles and CRDs."""
 _CONNECTION_LIFE = 120
 """The server ends a connection after this long, so a longer silence shows a dead one."""
-_SHORTEST_SOUND_CONNECTION = 1.0
+_QUICK_END = 1.0
+"""Seconds. When connections keep ending sooner, we wait longer and longer between them."""
 
 
 @dataclass(frozen=True)
@@ -113,8 +114,7 @@ class _Follower:
                 retry_after = failure.retry_after
                 if not self._survives(failure):
                     raise failure.error from None
-            was_sound = self._outage is None and time.monotonic() - started >= _SHORTEST_SOUND_CONNECTION
-            attempt = 0 if was_sound else attempt + 1
+            attempt = attempt + 1 if time.monotonic() - started < _QUICK_END else 0
             if attempt > 1 or retry_after:
                 self._stopped.wait(min(back_off(max(attempt - 2, 0), retry_after), self._seconds_left()))
 

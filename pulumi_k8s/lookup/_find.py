@@ -102,19 +102,10 @@ class _Lookup:
     def _query(self, values: dict[str, Any], default_namespace: str) -> Query:
         spec = self._spec
         name = path_step("the name", values["name"]) if "name" in values else None
-        namespace = namespace_of(
-            spec.kind, spec.namespaced, values["namespace"], default_namespace, self._all_namespaces
-        )
-        terms = selectors(values.get("labels"), values.get("fields"))
-        return Query(
-            spec.api_version,
-            spec.kind,
-            spec.namespaced,
-            name,
-            namespace,
-            terms["labelSelector"],
-            terms["fieldSelector"],
-        )
+        given = values["namespace"]
+        namespace = namespace_of(spec.kind, spec.namespaced, given, default_namespace, self._all_namespaces)
+        labels, fields = selectors(values.get("labels"), values.get("fields")).values()
+        return Query(spec.api_version, spec.kind, spec.namespaced, name, namespace, labels, fields)
 
 
 def _discreet(error: Exception) -> str:

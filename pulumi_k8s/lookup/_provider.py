@@ -73,4 +73,5 @@ async def _state_of(provider: pulumi.ProviderResource) -> dict[str, pulumi.Outpu
 def _settings(values: dict[str, Any], secret_keys: list[str]) -> ProviderSettings:
     texts = {key: value if isinstance(value, str) else json.dumps(value) for key, value in values.items() if value}
     secrets = tuple(texts[key] for key in secret_keys if key in texts)
-    return ProviderSettings(*map(texts.get, _KEYS), secrets=secrets)  # type: ignore[misc]
+    kubeconfig, context, cluster, namespace, render_directory = map(texts.get, _KEYS)
+    return ProviderSettings(kubeconfig, context, cluster, namespace, render_directory, secrets)

@@ -1,0 +1,212 @@
+"""Kubeconfigs in every form, and credentials that expire, fail or must not show."""
+
+import base64
+import json
+import os
+import subprocess
+import sys
+import traceback
+from urllib.parse import urlsplit
+
+import pytest
+import yaml
+
+from pulumi_k8s import client as api
+from pulumi_k8s.client import Client, _credentials, _kubeconfig
+from pulumi_k8s.core.v1 import ConfigMap, Namespace
+from tests.support.mock_api import TOKEN, failure, kubeconfig, listing
+
+VERSION = "client.authentication.k8s.io/v1"
+
+
+def sent_token(mock, client):
+    mock.script(listing())
+    client.list(ConfigMap)
+    return mock.requests[-1].headers["Authorization"].removeprefix("Bearer ")
+
+
+def refusal(action):
+    """The message, after checking that nothing hangs on to the token."""
+    with pytest.raises(api.ConfigError) as caught:
+        action()
+    assert TOKEN not in "".join(traceback.format_exception(caught.value))
+    assert caught.value.__context__ is None
+    return str(caught.value)
+
+
+@pytest.fixture
+def plugin(tmp_path):
+    """Gives a user whose exec plugin runs this code. `runs` counts from 1, and `grant` prints a credential."""
+
+    def make(code, version=VERSION):
+        script = tmp_path / "plugin.py"
+        script.write_text(
+            "import json, sys\n"
+            "with open(__file__ + '.runs', 'a') as log: log.write('x'); runs = log.tell()\n"
+            f"def grant(**status): print(json.dumps(dict(apiVersion={version!r}, kind='ExecCredential', status=status)))\n"
+            + code
+        )
+        return {"exec": {"apiVersion": version, "command": sys.executable, "args": ["-IS", str(script)]}}
+
+    return make
+
+
+@pytest.fixture
+def admin(api_server):
+    return json.loads(api_server.kubeconfig.read_text())
+
+
+def test_every_form_of_kubeconfig(mock, tmp_path, monkeypatch):
+    text, path, windows = yaml.safe_dump(mock.kubeconfig), tmp_path / "config", tmp_path / "windows"
+    path.write_text(text)
+    windows.write_text(text, encoding="utf-16", newline="\r\n")  # as PowerShell's > saves it
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("KUBECONFIG", os.pathsep.join([str(tmp_path / "absent"), "", str(path)]))
+    for given in (
+        None,
+        path,
+        str(path),
+        "~/config",
+        [path],
+        windows,
+        text,
+        json.dumps(mock.kubeconfig),
+        mock.kubeconfig,
+    ):
+        assert sent_token(mock, Client(given)) == TOKEN
+    assert path.read_text() == text
+
+
+def test_the_first_file_wins_as_in_kubectl(mock, tmp_path):
+    first, second = tmp_path / "first", tmp_path / "folder" / "second"
+    contexts = [{"name": "one", "context": {"cluster": "mock", "user": "mock", "namespace": "one"}}]
+    first.write_text(json.dumps({"current-context": "one", "contexts": contexts}))
+    second.parent.mkdir()
+    second.with_name("token").write_text("from-file\n")
+    config = kubeconfig(mock.url, {"tokenFile": "token"}, namespace="two")
+    config["contexts"].append({"name": "one", "context": {"cluster": "mock", "namespace": "shadowed"}})
+    second.write_text(json.dumps(config))
+    assert sent_token(mock, Client([first, second])) == "from-file"
+    assert mock.requests[0].path == "/api/v1/namespaces/one/configmaps"
+    assert Client([first, second], "mock").namespace == "two"
+
+
+def test_in_a_pod(api_server, admin, tmp_path, monkeypatch):
+    (tmp_path / "token").write_text(admin["users"][0]["user"]["token"])
+    (tmp_path / "ca.crt").write_bytes(base64.b64decode(admin["clusters"][0]["cluster"]["certificate-authority-data"]))
+    (tmp_path / "namespace").write_text("kube-system")
+    monkeypatch.setattr(_kubeconfig, "SERVICE_ACCOUNT", tmp_path)
+    monkeypatch.setenv("KUBERNETES_SERVICE_HOST", "127.0.0.1")
+    monkeypatch.setenv("KUBERNETES_SERVICE_PORT", str(urlsplit(api_server.url).port))
+    client = Client()
+    assert (client.namespace, client.read(Namespace, "default").status.phase) == ("kube-system", "Active")
+
+
+def test_the_real_server_and_wrong_credentials(admin):
+    user, cluster = admin["users"][0]["user"], admin["clusters"][0]["cluster"]
+    user |= {"as": "someone", "as-groups": ["a", "b"]}
+    with pytest.raises(api.Forbidden, match='User "someone" cannot'):
+        Client(admin).list(Namespace)
+    user["as-groups"].insert(1, "system:masters")
+    assert Client(admin).list(Namespace)
+    user["token"] = TOKEN
+    with pytest.raises(api.Unauthorized):
+        Client(admin).list(Namespace)
+    cluster["tls-server-name"] = "another.example.com"
+    assert "is not trusted" in refusal(lambda: Client(admin).list(Namespace))
+    del cluster["tls-server-name"], cluster["certificate-authority-data"]
+    assert "is not trusted" in refusal(lambda: Client(admin).list(Namespace))
+
+
+@pytest.mark.parametrize("version", [VERSION, f"{VERSION}beta1"])
+def test_an_exec_plugin_runs_once_and_again_when_refused(mock, plugin, version):
+    client = Client(kubeconfig(mock.url, plugin("grant(token=f't{runs}')", version)))
+    assert [sent_token(mock, client) for _ in range(2)] == ["t1", "t1"]
+    mock.script(failure(401), listing())
+    client.list(ConfigMap)
+    assert sent_token(mock, client) == "t2"
+    mock.script(failure(401))
+    with pytest.raises(api.Unauthorized):
+        client.list(ConfigMap)
+    assert len(mock.requests) == 2
+
+
+def test_expired_tokens_are_renewed(mock, plugin, tmp_path, monkeypatch):
+    code = "grant(token=f't{runs}', expirationTimestamp=f'{2000 if runs < 3 else 2999}-01-01T00:00:00Z')"
+    client = Client(kubeconfig(mock.url, plugin(code)))
+    assert [sent_token(mock, client) for _ in range(3)] == ["t2", "t3", "t3"]  # discovery had the first
+    monkeypatch.setattr(_credentials, "_REREAD_AFTER", 0)
+    client = Client(kubeconfig(mock.url, {"tokenFile": str(tmp_path / "token")}))
+    for token in ("old", "rotated"):
+        (tmp_path / "token").write_text(token)
+        assert sent_token(mock, client) == token
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        (f"print({TOKEN!r}); sys.exit({TOKEN!r})", "it exited with status 1; its message is on standard error"),
+        (f"print({TOKEN!r})", "failed to decode"),
+        (f"grant(tokn={TOKEN!r})", "gave neither a token nor a certificate"),
+        (f"grant(token='a', expirationTimestamp={TOKEN!r})", "malformed"),
+        (f"grant(token={TOKEN!r} + '\\nmore')", "cannot be sent"),
+    ],
+)
+def test_a_failing_exec_plugin_is_an_error(mock, plugin, code, message):
+    assert message in refusal(lambda: Client(kubeconfig(mock.url, plugin(code))).list(ConfigMap))
+    assert mock.requests == []
+
+
+@pytest.mark.parametrize(
+    ("user", "message"),
+    [
+        ({"exec": {"apiVersion": VERSION, "command": "no-such-plugin"}}, "no-such-plugin: No such file"),
+        ({"exec": {"args": [TOKEN]}}, "missing key 'command'"),
+        ({"tokenFile": "no-such-file"}, "no-such-file: No such file"),
+        ({"auth-provider": {"name": "oidc", "config": {"refresh-token": TOKEN}}}, "Expected key id-token"),
+        ({"auth-provider": {"name": "other"}}, "gave no token"),
+    ],
+)
+def test_a_user_without_credentials_is_an_error(mock, user, message):
+    assert message in refusal(lambda: Client(kubeconfig(mock.url, user)).list(ConfigMap))
+
+
+def test_a_broken_kubeconfig_is_named_and_not_quoted(mock, tmp_path):
+    good = mock.kubeconfig
+    for given, message in (
+        (None, "there is no kubeconfig at .*no-such-kubeconfig"),
+        ("", "is empty"),
+        (tmp_path, "cannot read the kubeconfig"),
+        (TOKEN * 2, "not shown"),
+        (f"users:\n- user: {{token: {TOKEN}\n", "the kubeconfig:"),
+        (f"- {TOKEN}\n- b\n", "is not a kubeconfig"),
+        (good | {"current-context": ""}, "names no context to use. Its contexts: mock"),
+        (good | {"current-context": "prod"}, "has no context 'prod'"),
+        (good | {"users": []}, "has no user 'mock'"),
+        (good | {"users": [{"token": TOKEN}]}, "users must be a list of mappings"),
+        (kubeconfig(f"{TOKEN}:6443"), "must be a URL"),
+    ):
+        with pytest.raises(api.ConfigError, match=message):
+            Client(given)
+        refusal(lambda given=given: Client(given))
+    assert TOKEN not in repr(Client(kubeconfig(mock.url.replace("//", f"//me:{TOKEN}@"))))
+
+
+def test_the_package_is_loaded_late_and_left_unconfigured(mock):
+    mock.script(listing())
+    program = f"""if True:
+        import sys
+        from pulumi_k8s import client, core, lookup
+        assert "kubernetes" not in sys.modules
+        sys.modules["kubernetes"] = None
+        try:
+            client.Client({mock.kubeconfig})
+        except client.ConfigError as error:
+            print(error)
+        del sys.modules["kubernetes"]
+        client.Client({mock.kubeconfig}).list(core.v1.ConfigMap)
+        assert sys.modules["kubernetes"].client.Configuration.get_default_copy().api_key == {{}}
+    """
+    result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=False)
+    assert (result.returncode, result.stderr) == (0, "")
+    assert "pip install 'kubernetes>=31'" in result.stdout

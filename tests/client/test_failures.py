@@ -1,0 +1,142 @@
+"""Retries, time-outs and paging, against a stand-in that fails on cue."""
+
+import pickle
+import socket
+import time
+
+import pytest
+
+from pulumi_k8s import client as api
+from pulumi_k8s.client import Client, _transport
+from pulumi_k8s.core.v1 import ConfigMap
+from tests.support.mock_api import TOKEN, MockApi, Reply, failure, item, listing
+
+BODY = {"metadata": {"name": "a"}}
+FINE = Reply(item("a"))
+UNCERTAIN = {
+    "500": (failure(500, "InternalError"), api.ServerError),
+    "502 from a proxy": (Reply(b"<html>", 502), api.ServerError),
+    "503": (failure(503, headers={"Retry-After": "0"}), api.ServerError),
+    "504": (failure(504, "Timeout"), api.ServerError),
+    "cut off": (Reply(item("a"), end="cut"), api.ConnectionFailed),
+    "cut off between chunks": (Reply(chunks=[b'{"metadata":'], end="cut"), api.ConnectionFailed),
+    "not JSON": (Reply(b"<html>"), api.ConnectionFailed),
+    "no reply": (Reply(end="drop"), api.ConnectionFailed),
+}
+WRITES = {
+    "create": lambda client, **options: client.create(ConfigMap, BODY, **options),
+    "replace": lambda client, **options: client.replace(ConfigMap, BODY, **options),
+    "patch": lambda client, **options: client.patch(ConfigMap, "a", BODY, **options),
+    "apply": lambda client, **options: client.apply(ConfigMap, BODY, field_manager="a", **options),
+    "delete": lambda client, **options: client.delete(ConfigMap, "a", **options),
+    "delete_collection": lambda c, **options: c.delete_collection(ConfigMap, namespace="a", everything=True, **options),
+}
+
+
+@pytest.fixture
+def client(mock):
+    with Client(mock.kubeconfig, retries=2) as made:
+        yield made
+
+
+@pytest.mark.parametrize(("reply", "error"), UNCERTAIN.values(), ids=UNCERTAIN)
+def test_a_read_is_repeated_and_a_write_is_not(mock, client, reply, error):
+    mock.script(reply, reply, FINE)
+    assert client.read(ConfigMap, "a").metadata.name == "a"
+    mock.script(reply)
+    with pytest.raises(error) as caught:
+        client.read(ConfigMap, "a")
+    assert (len(mock.requests), caught.value.may_have_applied) == (3, False)
+    for write in WRITES.values():
+        mock.script(reply, FINE)
+        with pytest.raises(error, match="may have been applied") as caught:
+            write(client)
+        assert (len(mock.requests), caught.value.may_have_applied) == (1, True)
+
+
+@pytest.mark.parametrize("write", WRITES.values(), ids=WRITES)
+def test_a_write_that_did_nothing_is_repeated(mock, client, write):
+    mock.script(failure(429), FINE)
+    write(client)
+    assert len(mock.requests) == 2
+    mock.script(failure(503), FINE)
+    write(client, dry_run=True)
+    assert len(mock.requests) == 2
+
+
+def test_retry_after_is_heeded_up_to_a_cap(mock, client, monkeypatch):
+    waits = []
+    monkeypatch.setattr(_transport.time, "sleep", waits.append)
+    mock.script(*(failure(429, headers={"Retry-After": wait}) for wait in ("7", "86400", "1")))
+    with pytest.raises(api.TooManyRequests):
+        client.read(ConfigMap, "a")
+    assert waits == [7, 30]
+    mock.script(failure(429, headers={"Retry-After": "nan"}), failure(429), FINE)
+    client.read(ConfigMap, "a")
+    assert 0 < waits[2] < waits[3] < 1
+
+
+@pytest.mark.parametrize("reply", [Reply(end="silence"), Reply(item("a"), end="hang")], ids=["headers", "body"])
+def test_a_time_out(mock, reply):
+    mock.script(reply)
+    started = time.monotonic()
+    with pytest.raises(api.TimedOut, match=r"within 0\.5 s") as caught:
+        Client(mock.kubeconfig, timeout=0.5).create(ConfigMap, BODY)
+    assert caught.value.may_have_applied
+    assert time.monotonic() - started < 10
+
+
+def test_a_refused_connection_is_no_doubtful_write(mock, client):
+    mock.script(Reply(item("a"), headers={"Connection": "close"}))
+    client.read(ConfigMap, "a")
+    mock.shutdown()
+    mock.socket.shutdown(socket.SHUT_RDWR)  # keeps the port ours
+    with pytest.raises(api.ConnectionFailed, match="cannot connect to .*refused") as caught:
+        client.create(ConfigMap, BODY)
+    assert not caught.value.may_have_applied
+
+
+def test_a_redirect_is_not_followed(mock, client):
+    with MockApi() as elsewhere:
+        mock.script(Reply(b"", 307, {"Location": f"{elsewhere.url}/a"}))
+        with pytest.raises(api.ApiError, match="redirects are not followed"):
+            client.read(ConfigMap, "a")
+        assert (len(mock.requests), elsewhere.requests) == (1, [])
+
+
+def test_an_echoed_token_is_not_shown(mock, client):
+    for reply in (failure(401, "Unauthorized", f"bad: Bearer {TOKEN}"), Reply(TOKEN.encode(), 401)):
+        mock.script(reply)
+        with pytest.raises(api.Unauthorized) as caught:
+            client.read(ConfigMap, "a")
+        assert TOKEN not in f"{caught.value} {caught.value!r} {client!r}"
+        assert (caught.value.__context__, len(mock.requests)) == (None, 1)
+
+
+def test_a_404_from_something_else_is_no_missing_object(mock, client):
+    mock.script(Reply(b"404 page not found", 404))
+    with pytest.raises(api.NotFound):
+        client.delete(ConfigMap, "a", missing_ok=True)
+    mock.kubeconfig["clusters"][0]["cluster"]["server"] += "/wrong"
+    with pytest.raises(api.ConfigError, match="/wrong is not a Kubernetes API server"):
+        Client(mock.kubeconfig).list(ConfigMap)
+
+
+def test_an_error_can_be_pickled(mock, client):
+    mock.script(failure(500, "InternalError"))
+    with pytest.raises(api.ServerError) as caught:
+        client.create(ConfigMap, BODY)
+    copy = pickle.loads(pickle.dumps(caught.value))
+    assert (str(copy), vars(copy)) == (str(caught.value), vars(caught.value))
+
+
+def test_a_list_starts_again_when_its_token_expires(mock, client):
+    mock.script(listing(item("a"), item("b"), more="next"), failure(410, "Expired"), listing(item("b"), item("c")))
+    assert [each.metadata.name for each in client.list(ConfigMap, label_selector="x=y")] == ["b", "c"]
+    pages = [{"limit": "500"}, {"limit": "500", "continue": "next"}, {}]
+    assert [request.query for request in mock.requests] == [{"labelSelector": "x=y"} | page for page in pages]
+
+
+def test_an_empty_page_is_not_the_end(mock, client):
+    mock.script(listing(more="next"), listing(item("a")))
+    assert len(client.list(ConfigMap)) == 1
