@@ -11,6 +11,7 @@ import keyword
 import sys
 import time
 from pathlib import Path
+from typing import Any
 
 from pulumi_k8s_generator.disk import Changes, find_changes, write_changes
 from pulumi_k8s_generator.model import Package
@@ -22,7 +23,8 @@ from .errors import CommandError, UsageError
 
 EXAMPLE = """\
   pulumi-k8s generate cert-manager.crds.yaml --package crds
-  pulumi-k8s generate charts/operator/crds --package infra.crds --out src --module example.com=widgets"""
+  pulumi-k8s generate charts/operator/crds --package infra.crds --out src --module example.com=widgets
+  pulumi-k8s generate --cluster --group '*cert-manager.io' --package crds"""
 
 _SHOWN_PATHS = 20
 _QUIET_SECONDS = 1.0
@@ -36,7 +38,15 @@ _NEEDED_PACKAGES = frozenset(
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("sources", nargs="+", metavar="SOURCE")
+    parser.add_argument("sources", nargs="*", metavar="SOURCE")
+    parser.add_argument("--cluster", action="store_true", help="read the CRDs of the current kubeconfig context")
+    parser.add_argument(
+        "--group",
+        action="append",
+        default=[],
+        metavar="GLOB",
+        help="with --cluster, only the API groups that match, such as '*.istio.io'; may be repeated",
+    )
     parser.add_argument(
         "--package", required=True, metavar="NAME", help="the name to import, such as crds or infra.crds"
     )
@@ -54,7 +64,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     folder = _folder(options.out, options.package)
     progress = _Progress()
-    package = load_sources(options.sources, modules=_modules(options.module), progress=progress)
+    modules = _modules(options.module)
+    package = load_sources(options.sources, crds=_cluster_crds(options), modules=modules, progress=progress)
     progress(f"generating {_count(len(package.types), 'type')}")
     files = emit_package(package)
     changes = find_changes(folder, files)
@@ -70,6 +81,18 @@ def run(options: argparse.Namespace) -> int:
     )
     print(_import_line(options.package, package))
     return 0
+
+
+def _cluster_crds(options: argparse.Namespace) -> list[dict[str, Any]]:
+    if options.cluster:
+        from ._cluster import read_crds  # it loads Pulumi and the client
+
+        return read_crds(options.group)
+    if options.group:
+        raise UsageError("--group needs --cluster")
+    if not options.sources:
+        raise UsageError("give a SOURCE, or --cluster")
+    return []
 
 
 class _Progress:
