@@ -20,6 +20,8 @@ class Source(NamedTuple):
     """For messages: a path, a URL or a place in the program."""
     text: str | None = None
     """The YAML, where the program has it."""
+    is_secret: bool = False
+    """It was made from a secret, which may be anywhere in its objects."""
 
 
 class _DocumentEncoder(Encoder):
@@ -42,6 +44,8 @@ class _DocumentInputs(Inputs):
 
     def _report(self, encoder: Encoder) -> None:
         self._given = self._wire  # so that paths are spelt as in the file
+        if self.source.is_secret:
+            encoder.secrets.add(())
         super()._report(encoder)
 
     def _stops(self, finding: Finding) -> bool:

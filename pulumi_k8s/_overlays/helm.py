@@ -43,14 +43,15 @@ class Chart(ObjectGroup):
         source, for_children = Source(f"{find_caller()}: Chart {name!r}"), child_options(self, opts)
 
         self._values = config.values  # `pulumi-k8s render` learns from it which are secret
+        given = resolved_options(config)
 
         def render(options: dict[str, Any]) -> Resources:
-            text = _checked_json(source, options | {"release_name": name})
+            text = given.apply(lambda _: _checked_json(source, options | {"release_name": name}))  # keeps secretness
             manifest = Manifest(source, for_children, config.transformations, skip_await=options["skip_await"])
             password = (options.get("fetch_opts") or {}).get("password")
             return manifest.deploy("kubernetes:helm:template", {"jsonOpts": text}, secret=password)
 
-        self._finish([resolved_options(config).apply(render)])
+        self._finish([given.apply(render)])
         self.ready = self.resources.apply(lambda resources: list(resources.values()))
 
 

@@ -6,7 +6,7 @@ import copy
 import inspect
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 import pulumi
@@ -39,8 +39,14 @@ class Manifest:
 
     def deploy(self, function: str, arguments: Mapping[str, Any], secret: str | None = None) -> Resources:
         """Asks the provider's `function` for the objects. `secret` is kept out of its error message."""
-        objects: pulumi.Output[list[_Object]] = pulumi.Output.from_input(self._invoke(function, arguments, secret))
-        return objects.apply(self._deploy_all)
+
+        async def deployed() -> Resources:
+            objects = await self._invoke(function, arguments, secret)
+            is_secret = await pulumi.Output.all(**arguments).is_secret()
+            return replace(self, source=self.source._replace(is_secret=is_secret))._deploy_all(objects)
+
+        resources: pulumi.Output[Any] = pulumi.Output.from_input(deployed())
+        return resources
 
     async def _invoke(self, function: str, arguments: Mapping[str, Any], secret: str | None) -> list[_Object]:
         options = pulumi.InvokeOptions(

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import cache
 from typing import Any
 
+from .._runtime.members import field_property
 from .._runtime.outputs import OutputObject, decode, output_class
 from .._tables import SDK, Field, table_of
 
@@ -37,8 +38,9 @@ def _metadata_class() -> type[OutputObject]:
 
     namespace: dict[str, Any] = {field.name: _property(field) for field in type_.fields}
     namespace |= {"__missing__": by_python_name, "get": get, "__reduce__": lambda self: (_from_wire, (dict(self),))}
+    namespace["__eq__"] = dict.__eq__
     return type(type_.name, (output_class(type_),), namespace)
 
 
 def _property(field: Field) -> property:
-    return property(lambda self: decode(dict.get(self, field.wire), field.shape))
+    return field_property(field, lambda self: decode(dict.get(self, field.wire), field.shape))

@@ -2,34 +2,47 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import asyncio
+from collections.abc import Collection
 from typing import Any
 
 import pulumi
 
-from .._runtime.caller import Caller, find_caller
+from .._runtime.caller import find_caller
 from .._runtime.encoder import Encoder
 from .._runtime.inputs import Inputs
-from .._runtime.references import register_module
-from .._runtime.resources import RemoteComponent, resource_class
+from .._runtime.references import rebuild, register_module
+from .._runtime.resources import RemoteComponent
+from .._tables import SDK, table_of
 from .._validation.findings import Finding, Path, Severity
 from . import integers
 from .errors import ManifestError
 from .keys import key_of, no_such_key
 from .secret_data import mark_secret_data
 
+_Unknown = type(pulumi.UNKNOWN)
+
 
 class RemoteGroup(RemoteComponent):
     """A component, run in the provider, whose children are Kubernetes objects."""
 
     _prefix: pulumi.Input[str] | None = None
+    _checked: _RemoteInputs | None = None
+    _may_have_answered = False
 
     def _prepare(self, fields: dict[str, Any]) -> None:
         super()._prepare(fields)
         self._prefix = fields.get("resource_prefix")
 
     def _inputs(self, name: str) -> Inputs:
-        return _RemoteInputs(self._SPEC, name, find_caller())
+        self._checked = _RemoteInputs(self._SPEC, name, find_caller())
+        return self._checked
+
+    def _register(self, name: str, props: Any, opts: pulumi.ResourceOptions) -> None:
+        super()._register(name, props, opts)
+        asyncio.get_event_loop().call_soon(setattr, self, "_may_have_answered", True)
+        if self._checked is not None and "objs" in self._SPEC.inputs.by_name:
+            vars(self)["resources"] = self._checked.without_added_secrecy(vars(self)["resources"])
 
     def get_resource(
         self, group_version_kind: str, name: pulumi.Input[str], namespace: pulumi.Input[str] | None = None
@@ -41,60 +54,65 @@ class RemoteGroup(RemoteComponent):
         :param namespace: Its namespace. It can be left out if only one object of the kind has that name.
         """
         caller = find_caller()
-        api_version = group_version_kind.rpartition("/")[0]
-        if "/" in api_version:
+        api_version, _, kind = group_version_kind.rpartition("/")
+        is_custom = "/" in api_version and api_version not in table_of(SDK).resource_modules
+        if is_custom:
             register_module(api_version)
+        # If the provider's answer was read before that, the object came as a bare id.
+        may_be_an_id = is_custom and self._may_have_answered
+
+        def find(children: Any, key: str, prefix: str) -> Any:
+            if isinstance(children, _Unknown):
+                return children
+            lead = f"{prefix}:" if prefix else ""
+            resources = {_key(each, lead): each for each in children or () if isinstance(each, pulumi.Resource)}
+            if found := _matching(resources, key):
+                return resources[found]
+            ids = {f"{group_version_kind}:{each}": each for each in children or () if isinstance(each, str)}
+            if may_be_an_id and not any(each.startswith(f"{api_version}/") for each in resources):
+                if found := _matching(ids, key):
+                    return self._child(f"kubernetes:{api_version}:{kind}", lead + ids[found])
+                if any(isinstance(each, _Unknown) for each in children or ()):  # the id of a new one, in a preview
+                    return pulumi.UNKNOWN
+            raise no_such_key(caller, self, key, [*resources, *(f"<a custom kind>:{each}" for each in ids.values())])
+
         prefix = self.pulumi_resource_name if self._prefix is None else self._prefix
         return pulumi.Output.all(key_of(group_version_kind, name, namespace), prefix).apply(
-            lambda given: self._find(self, caller, *given)
+            lambda given: vars(self)["resources"].apply(lambda each: find(each, *given), run_with_unknowns=True)
         )
 
-    def _find(self, component: pulumi.Resource, caller: Caller, key: str, prefix: str) -> pulumi.Output[Any]:
-        def among(children: Any) -> Any:
-            if not isinstance(children, list):  # unknown, or absent under mocks
-                if children is not None:
-                    return children
-                children = []
-            by_key = {_key(child, prefix): child for child in children if isinstance(child, pulumi.Resource)}
-            if found := _matching(by_key, key):
-                return found
-            ids = [child for child in children if not isinstance(child, pulumi.Resource)]
-            if ids and component is self:  # they may have arrived before the module was registered
-                read_again: Any = resource_class(self._SPEC)
-                return self.urn.apply(
-                    lambda urn: self._find(
-                        read_again(self.pulumi_resource_name, pulumi.ResourceOptions(urn=urn)), caller, key, prefix
-                    )
-                )
-            others = [f"{id_} (a custom resource of another API version)" for id_ in ids if isinstance(id_, str)]
-            raise no_such_key(caller, self, key, [*by_key, *others])
-
-        # With unknowns, as in a preview the id of a new custom resource is one.
-        found: pulumi.Output[Any] = vars(component)["resources"].apply(among, run_with_unknowns=True)
-        return found
+    def _child(self, token: str, name: str) -> pulumi.Output[pulumi.Resource]:
+        return pulumi.create_urn(name, token, self).apply(lambda urn: rebuild(name, token, urn))
 
 
-def _key(child: pulumi.Resource, prefix: str) -> str:
+def _key(child: pulumi.Resource, lead: str) -> str:
     _, module, kind = child.pulumi_resource_type.split(":", 2)
-    name = child.pulumi_resource_name
-    return f"{module.removeprefix('core/')}/{kind}:{name.removeprefix(f'{prefix}:') if prefix else name}"
+    return f"{module.removeprefix('core/')}/{kind}:{child.pulumi_resource_name.removeprefix(lead)}"
 
 
-def _matching(by_key: Mapping[str, pulumi.Resource], key: str) -> pulumi.Resource | None:
+def _matching(keys: Collection[str], key: str) -> str | None:
     """The provider fills in a namespace that the manifest leaves out, so a program may not know it."""
-    if key in by_key:
-        return by_key[key]
+    if key in keys:
+        return key
     kind, _, name = key.partition(":")
-    found = [child for each, child in by_key.items() if each.startswith(f"{kind}:") and each.endswith(f"/{name}")]
-    return found[0] if len(found) == 1 and "/" not in name else None
+    found = [each for each in keys if each.startswith(f"{kind}:") and each.endswith(f"/{name}")]
+    return found[0] if len(found) == 1 else None
 
 
 class _RemoteInputs(Inputs):
+    _has_only_added_secrets = False
+
+    def without_added_secrecy(self, resources: pulumi.Output[Any]) -> pulumi.Output[Any]:
+        """One secret in `objs` makes the provider call `resources` secret, though it holds only references."""
+        plain = pulumi.Output.unsecret(resources)
+        return plain.apply(lambda _: plain if self._has_only_added_secrets else resources, run_with_unknowns=True)
+
     def _apply_rules(self, encoder: Encoder) -> None:
         super()._apply_rules(encoder)
-        objects = self._wire.get("objs")
+        objects, had_secrets = self._wire.get("objs"), bool(encoder.secrets)
         for index, obj in enumerate(objects if isinstance(objects, list) else ()):
             mark_secret_data(obj, encoder, ("objs", index))
+        self._has_only_added_secrets = bool(encoder.secrets) and not had_secrets
         for path, place, text in self._yaml_texts():
             encoder.findings += [
                 Finding(path, f"{place}{line}: {integers.PROBLEM}", mend=integers.MEND, severity=Severity.FATAL)

@@ -1,0 +1,168 @@
+"""The objects of YAML, Helm v3 and Kustomize."""
+
+import json
+
+import pulumi
+import pytest
+
+import pulumi_k8s as k8s
+from tests.support.monitor import secret
+from tests.support.overlays import deploy, manifest, run
+
+ODD_NAMES = ("id", "urn", "opts", "args", "api_version", "self", "resource_name", "other_fields", "_name", "_comment")
+ODD_NAMES += ("_providers", "get", "get_provider", "translate_input_property", "__class__", "x-dashed", "string_data")
+ODD_FIELDS = {name: {"api_version": name} for name in ODD_NAMES}
+TOO_LARGE = "an integer beyond 2\\^53 would be rounded"
+
+
+def widget(**fields):
+    return manifest("Widget", "x", "example.com/v1") | fields
+
+
+def test_top_level_fields_are_sent_whatever_their_names():
+    recording = deploy(widget(**ODD_FIELDS))
+    assert recording.inputs("x") == widget(**ODD_FIELDS)
+    assert recording.warnings == []
+
+
+def test_odd_fields_of_a_built_in_kind_only_warn():
+    recording = deploy(manifest(**{name: "a" for name in ODD_NAMES if name != "api_version"}))
+    (warning,) = recording.warnings
+    assert warning.count("has no such field") == len(ODD_NAMES) - 1
+    assert recording.inputs("x").items() >= manifest(opts="a", args="a").items()
+
+
+def test_a_warning_names_the_file_the_object_and_the_field_as_the_file_spells_it(folder):
+    pod = {"containers": [{"name": "web", "image": "web", "readynessProbe": {}}], "hostNetwork": "yes"}
+    objects = [manifest("Pod", "web", spec=pod), manifest("Deployment", "bare", "apps/v1"), manifest(binaryData=1)]
+    (folder / "app.yaml").write_text("\n---\n".join(map(json.dumps, objects)))
+    recording = run(lambda: k8s.yaml.ConfigFile("f", "app.yaml") and None)
+    settings, bare, web = sorted(recording.warnings)
+    assert web.startswith("app.yaml: Pod 'web':\n")
+    assert "  spec.containers[0].readynessProbe: Container has no such field. Did you mean readinessProbe?" in web
+    assert "spec.hostNetwork: a boolean is needed" in web
+    assert bare.startswith("app.yaml: Deployment 'bare':\n  needs spec")
+    assert "\n  binaryData: " in settings
+    assert recording.inputs("web")["spec"] == pod
+
+
+def test_validation_can_be_turned_off(monkeypatch):
+    monkeypatch.setenv("PULUMI_K8S_VALIDATION", "off")
+    assert deploy(manifest(type="Opaque")).warnings == []
+
+
+def test_no_message_shows_a_secret():
+    (warning,) = deploy(manifest("Secret", data={"k": "not-real!"})).warnings
+    assert "base64" in warning
+    rendered = manifest(immutable="not-real")
+
+    def from_secrets():
+        k8s.yaml.ConfigGroup("g", yaml=[pulumi.Output.secret(json.dumps(rendered))])
+        k8s.helm.v3.Chart("c", k8s.helm.v3.LocalChartOpts("chart", values={"a": pulumi.Output.secret("not-real")}))
+
+    warnings = run(from_secrets, invoke=lambda _: {"result": [rendered]}).warnings
+    assert len(warnings) == 2
+    with pytest.raises(pulumi.RunError, match=r"the Secret with the fields .* needs metadata\.name") as unnamed:
+        deploy({"apiVersion": "v1", "kind": "Secret", "stringData": {"k": "not-real"}})
+    assert "not-real" not in str([warning, warnings, unnamed.value])
+
+
+def test_a_fetch_password_reaches_only_the_provider():
+    def program():
+        fetch = k8s.helm.v3.FetchOpts(password=pulumi.Output.secret("not-real"))
+        chart = k8s.helm.v3.Chart("c", k8s.helm.v3.ChartOpts("web", fetch_opts=fetch))
+        pulumi.export("count", chart.resources.apply(len))
+        assert "not-real" not in repr(k8s.helm.v3.FetchOpts(password="not-real"))
+
+    recording = run(program)
+    assert json.loads(recording.invokes[0]["args"]["jsonOpts"])["fetch_opts"] == {"password": "not-real"}
+    assert "not-real" not in json.dumps([recording.requests, recording.outputs])
+    assert recording.exports == {"count": 2}
+
+
+def test_one_set_of_options_serves_two_charts():
+    def program():
+        config = k8s.helm.v3.LocalChartOpts("chart")
+        k8s.helm.v3.Chart("a", config), k8s.helm.v3.Chart("b", config)
+
+    invokes = run(program, invoke=lambda _: {}).invokes
+    assert sorted(json.loads(each["args"]["jsonOpts"])["release_name"] for each in invokes) == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("fields", "names"),
+    [
+        ({"kind": "List"}, []),
+        ({"kind": "ConfigMapList", "apiVersion": "v1"}, []),
+        ({"kind": "WidgetList", "metadata": {}}, []),
+        ({"kind": "WidgetList", "metadata": {}, "items": [manifest("Secret", "a")]}, ["a"]),
+        ({"kind": "WidgetList", "items": [manifest("Secret", "a")]}, ["a"]),
+        ({"kind": "AllowList"}, ["x"]),
+        ({"kind": "AllowList", "items": ["192.0.2.0/24"]}, ["x"]),
+    ],
+)
+def test_what_is_a_list(fields, names):
+    assert [each["name"] for each in deploy(widget(**fields)).requests[1:]] == names
+
+
+def test_an_unnamed_object_is_an_error_even_if_its_kind_ends_in_list():
+    with pytest.raises(pulumi.RunError, match=r"yaml\[0\]: the AllowList with the fields .* needs metadata.name"):
+        deploy(widget(kind="AllowList", metadata={}, spec={}))
+    with pytest.raises(pulumi.RunError, match="the object 'x' needs apiVersion and kind"):
+        deploy({"metadata": {"name": "x"}})
+
+
+def test_a_miss_lists_the_nearest_keys():
+    def program():
+        texts = [json.dumps(manifest("ConfigMap", f"map-{n}")) for n in range(9)] + [json.dumps(manifest("Pod", "web"))]
+        k8s.yaml.ConfigGroup("g", yaml=texts, resource_prefix="pre").get_resource("v1/Pod", "web")
+
+    expected = r"py:\d+: ConfigGroup 'pre-g' has no v1/Pod:web. The nearest of its 10 objects:\n  v1/Pod:pre-web\n"
+    with pytest.raises(KeyError, match=expected):
+        run(program)
+
+
+@pytest.mark.parametrize("number", [2**53 + 1, -(2**53) - 1, 2**63 - 1])
+def test_an_integer_that_would_be_rounded_is_an_error(number, folder, monkeypatch):
+    monkeypatch.setenv("PULUMI_K8S_VALIDATION", "off")
+    text = f"apiVersion: example.com/v1\nkind: Widget\nmetadata: {{name: x}}\nspec: {{ids: [{number}]}}\n"
+    (folder / "app.yaml").write_text(text)
+
+    def late():
+        return {"ids": pulumi.Output.from_input([number])}
+
+    for place, program in {
+        r"app.yaml: Widget 'x' is invalid:\n  spec.ids\[0\]": lambda: k8s.yaml.ConfigFile("f", "app.yaml"),
+        "yaml: line 4": lambda: k8s.yaml.v2.ConfigGroup("g", yaml=text),
+        r"files\[0\]: app.yaml:4": lambda: k8s.yaml.v2.ConfigGroup("g", files=["*.yaml"]),
+        "file: app.yaml:4": lambda: k8s.yaml.v2.ConfigFile("g", file="app.yaml"),
+        r"objs\[0\].spec.ids\[0\]": lambda: k8s.yaml.v2.ConfigGroup("g", objs=[widget(spec=late())]),
+        r"  spec.ids\[0\]": lambda: k8s.apiextensions.CustomResource("x", "example.com/v1", "Widget", late()),
+        r'values\["ids"\]\[0\]': lambda: k8s.helm.v3.Chart("c", k8s.helm.v3.LocalChartOpts("c", values=late())),
+        r'  values\["ids"\]\[0\]': lambda: k8s.helm.v4.Chart("c", chart="c", values=late()),
+        r'\n  values\["ids"\]\[0\]': lambda: k8s.helm.v3.Release("c", chart="c", values=late()),
+    }.items():
+        with pytest.raises(k8s.ValidationError, match=f"{place}: {TOO_LARGE}"):
+            run(lambda program=program: program() and None)
+
+
+def test_a_rounded_integer_from_a_kustomization_is_an_error():
+    with pytest.raises(k8s.ValidationError, match=rf"Directory 'k' \(base\): Widget 'x' .*\n  spec: {TOO_LARGE}"):
+        run(lambda: k8s.kustomize.Directory("k", "base") and None, invoke=lambda _: {"result": [widget(spec=2.0**60)]})
+
+
+def test_numbers_that_lose_nothing_are_no_error():
+    text = "{apiVersion: example.com/v1, kind: Widget, metadata: {name: x}, spec: [%d, 1.0e+18, '%d']} # %d"
+    text %= (2**53, 2**60 + 1, 2**60 + 1)
+    assert deploy(text).inputs("x")["spec"] == [2**53, 1e18, str(2**60 + 1)]
+    bounded = f"{{kind: CustomResourceDefinition, spec: {{maximum: {2**63 - 1}}}}}"
+    assert run(lambda: k8s.yaml.v2.ConfigGroup("g", yaml=f"{text}\n---\n{bounded}") and None).warnings == []
+
+
+def test_a_secret_is_secret_in_either_spelling():
+    def respell(obj):
+        obj["string_data"] = {"k": "older"}
+
+    recording = deploy(manifest("Secret", stringData={"k": "not-real"}), transformations=[respell])
+    assert recording.inputs("x")["stringData"] == secret({"k": "not-real"})
+    assert "given twice" in recording.warnings[0]

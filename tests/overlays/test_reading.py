@@ -1,0 +1,103 @@
+"""Files, globs and URLs."""
+
+import codecs
+import subprocess
+import sys
+
+import pulumi
+import pytest
+
+import pulumi_k8s as k8s
+from pulumi_k8s._overlays import download
+from tests.support.overlays import run
+
+TEXT = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: x}\ndata:\n  motto: |\n    größe\n    €\n"
+WINDOWS = TEXT.replace("\n", "\r\n")
+SAVED = {
+    "plain": TEXT.encode(),
+    "CRLF": WINDOWS.encode(),
+    "CR": TEXT.replace("\n", "\r").encode(),
+    "BOM": WINDOWS.encode("utf-8-sig"),
+    "UTF-16": WINDOWS.encode("utf-16"),
+    "UTF-16 BE": codecs.BOM_UTF16_BE + TEXT.encode("utf-16-be"),
+    "UTF-16 with no mark": TEXT.encode("utf-16-le"),
+    "UTF-32": TEXT.encode("utf-32"),
+}
+
+
+def text_of(location):
+    (invoke,) = run(lambda: k8s.yaml.ConfigFile("f", location) and None).invokes
+    return invoke["args"]["text"]
+
+
+def error_of(location):
+    with pytest.raises(pulumi.RunError) as caught:
+        text_of(location)
+    return str(caught.value)
+
+
+def files_of(files):
+    recording = run(lambda: k8s.yaml.ConfigGroup("g", files=files) and None)
+    return sorted(each["name"] for each in recording.requests if "ConfigFile" in each["type"]), recording.warnings
+
+
+@pytest.mark.parametrize("how", SAVED)
+def test_a_file_as_people_save_it(how, folder, server):
+    (folder / "a.yaml").write_bytes(SAVED[how])
+    server.pages["/a.yaml"] = 200, {"Content-Type": "text/plain"}, SAVED[how]
+    assert text_of(folder / "a.yaml") == text_of(f"{server.url}/a.yaml") == TEXT
+
+
+def test_what_cannot_be_read_is_named(folder):
+    (folder / "old.yaml").write_bytes(TEXT.encode("cp1252"))
+    assert error_of("old.yaml") == "old.yaml:6: this is not UTF-8 text. Save it as UTF-8."
+    assert f"there is no file 'absent.yaml' in {folder}" in error_of("absent.yaml")
+    assert "cannot read '.': it is a folder. For the files in it, give a ConfigGroup './*.yaml'." in error_of(".")
+    assert "needs a path or a URL" in error_of(None)
+    with pytest.raises(FileNotFoundError, match=r"test_reading.py:\d+: there is no file 'absent.yaml'"):
+        files_of(["absent.yaml"])
+
+
+def test_globs(folder):
+    for name in ("a.yaml", "b[1].yml"):
+        (folder / name).write_text("")
+    assert files_of(["*.yaml", "a.yaml", "b[1].yml"]) == (["a.yaml", "b[1].yml"], [])
+    assert files_of("a.yaml") == (["a.yaml"], [])
+    found, (warning,) = files_of(["*.json"])
+    assert found == []
+    assert warning.endswith(f"no file matches '*.json' in {folder}")
+
+
+def test_a_url_with_a_charset_a_space_and_a_redirect(server):
+    server.pages["/a%20b"] = 302, {"Location": "/c"}, b""
+    server.pages["/c"] = 200, {"Content-Type": "text/yaml; charset=windows-1252"}, TEXT.encode("cp1252")
+    assert text_of(f"{server.url.replace('//', '//me:p%40ss@')}/a b") == TEXT
+    assert server.logins == {"/a%20b": "me:p@ss", "/c": None}
+
+
+def test_a_login_from_netrc(server, tmp_path):
+    (tmp_path / "netrc").write_text("machine 127.0.0.1 login me password not-real\n")
+    server.pages["/a"] = 200, {}, TEXT.encode()
+    text_of(f"{server.url}/a")
+    assert server.logins == {"/a": "me:not-real"}
+
+
+def test_a_failed_download_is_named_without_its_credentials(server, monkeypatch):
+    message = error_of(f"{server.url.replace('//', '//me:not-real@')}/absent?token=not-real")
+    assert message.endswith(f"cannot read {server.url}/absent: the server answered 404 Not Found")
+    server.pages["/cut"] = 200, {"Content-Length": 1000}, TEXT.encode()
+    assert "IncompleteRead" in error_of(f"{server.url}/cut")
+    monkeypatch.setattr(download, "TIMEOUT_SECONDS", 0.1)
+    assert error_of(f"{server.url}/slow").endswith("no answer in 0.1 s")
+
+
+def test_the_overlays_import_little():
+    program = """
+import sys, pulumi
+before = set(sys.modules)
+import pulumi_k8s as k8s
+k8s.yaml.ConfigFile, k8s.helm.v3.Chart, k8s.helm.v4.Chart, k8s.kustomize.Directory, k8s.core.v1.PodList
+print(*(name for name in sys.modules.keys() - before if name.partition(".")[0] != "pulumi_k8s"))
+"""
+    added = subprocess.run([sys.executable, "-c", program], check=True, capture_output=True, text=True).stdout.split()
+    assert {"urllib.request", "glob", "yaml", "difflib", "pulumi_k8s_generator"}.isdisjoint(added)
