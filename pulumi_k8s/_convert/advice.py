@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Sequence
 
-from .manifest import SECRET_FIELDS, Manifest
+from .manifest import Manifest
 
 
 def advise(manifest: Manifest) -> None:
@@ -36,12 +36,18 @@ def summarise(manifests: Sequence[Manifest], without_class: Sequence[Manifest]) 
             f"written as CustomResource, for want of a class: {', '.join(kinds)}. "
             "`pulumi-k8s generate` makes classes from CRDs, and --package uses them."
         )
-    if count := sum(manifest.is_secret and any(map(manifest.at, SECRET_FIELDS)) for manifest in manifests):
+    if count := sum(map(_holds_secret_values, manifests)):
         notes.append(
             f"the program holds the values of {_counted(count, 'Secret')}, unencrypted. "
             "Move them to `pulumi config set --secret` before you commit it."
         )
     return notes
+
+
+def _holds_secret_values(manifest: Manifest) -> bool:
+    """In a misspelt field too."""
+    harmless = ("apiVersion", "kind", "metadata", "type", "immutable")
+    return manifest.is_secret and any(value for key, value in manifest.value.items() if key not in harmless)
 
 
 def _counted(count: int, noun: str) -> str:

@@ -103,7 +103,6 @@ def _long_text(value: str, indent: str) -> str:
         return one_line(value)
     if block := triple_quoted(value):
         return block
-    inner = indent + _INDENT
-    if len(inner) + least_width(value) <= LINE_LENGTH:  # a formatter might join the parts again
+    if len(f"{indent}(),") + least_width(value) <= LINE_LENGTH:  # a formatter might join the parts again
         return one_line(value)
-    return "\n".join(["(", *(inner + one_line(line) for line in lines), f"{indent})"])
+    return "\n".join(["(", *(indent + _INDENT + one_line(line) for line in lines), f"{indent})"])

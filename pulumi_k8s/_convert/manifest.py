@@ -9,7 +9,7 @@ from pulumi_k8s_generator.yamlio import Document, YamlError
 from .._validation.findings import Path
 from .._validation.messages import spell_path
 
-SERVER_METADATA = (
+_SERVER_METADATA = (
     "uid",
     "resourceVersion",
     "generation",
@@ -19,14 +19,13 @@ SERVER_METADATA = (
     "selfLink",
     "managedFields",
 )
-SERVER_ANNOTATIONS = (
+_SERVER_ANNOTATIONS = (
     "kubectl.kubernetes.io/last-applied-configuration",
     "deployment.kubernetes.io/revision",
     "deprecated.daemonset.template.generation",
     "pv.kubernetes.io/bind-completed",
     "pv.kubernetes.io/bound-by-controller",
 )
-SECRET_FIELDS = ("data", "stringData")
 
 
 class Manifest:
@@ -35,6 +34,7 @@ class Manifest:
     def __init__(self, document: Document, warnings: list[YamlError]) -> None:
         self._document = document
         self._warnings = warnings
+        self._warned_at: set[Path] = set()
         self.value: dict[str, Any] = _without_server_fields(document.value)
         self.lost_server_fields = self.value != document.value
         self.api_version: str = self.value["apiVersion"]
@@ -62,20 +62,26 @@ class Manifest:
         return found if isinstance(found, str) else ""
 
     def error(self, path: Path, cause: str) -> YamlError:
-        # A slip such as `{password:hunter2}` makes a key of a secret value.
-        shown = path[:1] if self.is_secret and path[:1] != ("metadata",) else path
-        return self._document.error(path, f"{spell_path(shown, None)}: {cause}" if path else cause, key=True)
+        shown = path
+        if self.is_secret and path[:1] != ("metadata",):  # a slip such as `{password:hunter2}` makes a value a key
+            shown = tuple(key for key in path[:1] if str(key).isidentifier())
+        return self._document.error(path, f"{spell_path(shown, None)}: {cause}" if shown else cause, key=True)
 
     def warn(self, path: Path, cause: str) -> None:
         self._warnings.append(self.error(path, cause))
+        self._warned_at.add(path)
+
+    def warn_if_first(self, path: Path, cause: str) -> None:
+        if path not in self._warned_at:
+            self.warn(path, cause)
 
 
 def _without_server_fields(value: dict[str, Any]) -> dict[str, Any]:
     value = _without(value, ("status",))
     if isinstance(value.get("metadata"), dict):
-        metadata = value["metadata"] = _without(value["metadata"], SERVER_METADATA)
+        metadata = value["metadata"] = _without(value["metadata"], _SERVER_METADATA)
         if isinstance(metadata.get("annotations"), dict) and metadata["annotations"]:
-            metadata["annotations"] = _without(metadata["annotations"], SERVER_ANNOTATIONS)
+            metadata["annotations"] = _without(metadata["annotations"], _SERVER_ANNOTATIONS)
             if not metadata["annotations"]:
                 del metadata["annotations"]
     return value

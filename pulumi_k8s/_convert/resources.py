@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from keyword import iskeyword
+
+from pulumi_k8s_generator.python.names import RESOURCE_MEMBERS
 
 from .._tables import SDK, ObjectType, ResourceSpec, Table, find_kind, table_of
-from .checks import find_misfits
+from .checks import Checks
 from .imports import Imports
 from .layout import Expression, Item, Text, call, keyword, list_of
-from .manifest import SECRET_FIELDS, Manifest
-from .values import Values, would_be_changed
+from .manifest import Manifest
+from .values import Values, is_plain_name, missing_fields
 
 _CUSTOM_FIELDS = [["apiVersion", "string", {"name": "api_version"}], ["kind", "string"]]
-_CONSTRUCTOR_ARGUMENTS = ("resource_name", "opts")
+_CUSTOM_ARGUMENTS = ("resource_name", "api_version", "opts", "other_fields", "__name__", "__opts__")
 
 
 class ResourceWriter:
@@ -30,17 +31,19 @@ class ResourceWriter:
 
     def resource(self, manifest: Manifest, name: str, depends_on: Sequence[str]) -> Expression:
         spec = self._find_class(manifest)
-        misfits = find_misfits(manifest, spec.inputs if spec else self._custom_type, spec)
-        values = Values(manifest, misfits, self._imports, use_args=self._use_args)
+        checks = Checks(manifest, spec.inputs if spec else self._custom_type)
+        values = Values(manifest, checks.refused, self._imports, use_args=self._use_args)
         if spec is None:
             self.without_class.append(manifest)
-        elif () in misfits or not _takes_all_fields(spec, manifest):
-            manifest.warn((), f"{spec.name}() cannot take these fields as they are. Written as a CustomResource.")
+        elif obstacle := _obstacle(spec, manifest, checks):
+            caveat = ", which `render` refuses until the object fits the schema" if checks.refused else ""
+            manifest.warn((), f"{spec.name}() {obstacle}. Written as a CustomResource{caveat}.")
             spec = None
         if spec:
             function = self._imports.name(spec.table, spec.name)
             own = {key: value for key, value in manifest.value.items() if key not in ("apiVersion", "kind")}
-            fields = values.fields(own, spec.inputs, (), keyword, lambda key: spec.inputs.open and _is_keyword(key))
+            fields = values.keywords(own, spec.inputs, ())
+            checks.apply_rules(spec, name, values.unchecked)
         else:
             function = self._imports.sdk("apiextensions.CustomResource")
             fields = self._custom_fields(manifest, values)
@@ -51,16 +54,10 @@ class ResourceWriter:
         return next(filter(None, specs), None)
 
     def _custom_fields(self, manifest: Manifest, values: Values) -> list[Item]:
-        for key, value in manifest.value.items():
-            if key in _CONSTRUCTOR_ARGUMENTS or would_be_changed(key, value, self._custom_type):
-                raise manifest.error((key,), "a resource cannot have a top-level field of this name")
-        ordered = {"apiVersion": manifest.api_version, "kind": manifest.kind} | manifest.value
-        fields = values.fields(ordered, self._custom_type, (), keyword, _is_keyword)
-        secret_prefixes = [f"{key}=" for key in SECRET_FIELDS if manifest.is_secret]  # as the class Secret marks them
-        return [
-            (prefix, call(self._imports.pulumi("Output.secret"), [("", value)]) if prefix in secret_prefixes else value)
-            for prefix, value in fields
-        ]
+        fields = {"apiVersion": manifest.api_version, "kind": manifest.kind} | manifest.value
+        others = {key: fields.pop(key) for key in list(fields) if key in _CUSTOM_ARGUMENTS or not is_plain_name(key)}
+        items = values.keywords(fields, self._custom_type, ())
+        return [*items, keyword("other_fields", values.as_written(others, ()))] if others else items
 
     def _options(self, depends_on: Sequence[str]) -> list[Item]:
         if not depends_on:
@@ -69,11 +66,11 @@ class ResourceWriter:
         return [keyword("opts", options)]
 
 
-def _takes_all_fields(spec: ResourceSpec, manifest: Manifest) -> bool:
-    others = manifest.value.keys() - spec.inputs.by_wire.keys()
-    return others.isdisjoint({*spec.inputs.by_any_spelling, *_CONSTRUCTOR_ARGUMENTS, "args"})
-
-
-def _is_keyword(key: str) -> bool:
-    """Whether it can be a keyword argument. Python normalises names outside ASCII, and so might change them."""
-    return key.isascii() and key.isidentifier() and not iskeyword(key) and key != "__debug__"
+def _obstacle(spec: ResourceSpec, manifest: Manifest, checks: Checks) -> str | None:
+    """Why the kind's class cannot send the object. Only fields can be unchecked, not a whole resource."""
+    if missing := missing_fields(manifest.value, spec.inputs):
+        return f"needs {', '.join(missing)}"
+    taken = {*spec.inputs.by_any_spelling, *spec.outputs.by_name, *RESOURCE_MEMBERS}
+    if any(key in taken or key.startswith("_") for key in manifest.value if key not in spec.inputs.by_wire):
+        return "has another use for the name of an unknown field"
+    return "would refuse the object" if () in checks.refused else None
