@@ -111,10 +111,11 @@ def _init(spec: ResourceSpec) -> Callable[..., None]:
         if secret_outputs:
             opts.additional_secret_outputs = [*(opts.additional_secret_outputs or ()), *secret_outputs]
         props = props_class()
-        vars(props).update(no_values)
         if opts.id is None:
             self._prepare(fields)
-            vars(props).update(fields)
+            vars(props).update(no_values | fields)
+        else:
+            vars(props).update(dict.fromkeys(spec.outputs.by_name))
         if (inputs := self._inputs(resource_name)) is not None:
             if opts.id is None and opts.urn is None:
                 inputs.refuse_missing(fields)

@@ -1,0 +1,301 @@
+"""Every way in which a generated resource differs from that of `pulumi_kubernetes` on purpose.
+
+Each has an example, and what each SDK makes of it: test_differences.py fails when that is no longer so. Those that
+random programs run into also say which disagreements they explain. docs/migrating.md tells users of them.
+"""
+
+import json
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+import pulumi
+
+from tests.parity import observe, official
+from tests.support import monitor
+from tests.support.monitor import secret
+
+
+class Difference(NamedTuple):
+    name: str
+    reason: str
+    example: Callable
+    """Takes an SDK. An exception gives the name of its class."""
+    theirs: object
+    ours: object
+    explains: Callable[[observe.Disagreement], bool] = lambda _: False
+
+
+def _request(program, **options):
+    return monitor.run(program, config={"pulumi-k8s:validation": "off"}, **options).request("x")
+
+
+def _sent(program):
+    return _request(program)["object"]
+
+
+def _aliases(program):
+    return [re.search(r"/(\w+):", alias["spec"]["type"])[1] for alias in _request(program)["aliases"]]
+
+
+def _sent_schema(k8s, schema):
+    spec = {"validation": {"openAPIV3Schema": schema}}
+    sent = _sent(lambda: k8s.apiextensions.v1beta1.CustomResourceDefinition("x", spec=spec))
+    return sent["spec"]["validation"]["openAPIV3Schema"]
+
+
+def _output(make, answer, look):
+    seen = []
+
+    def program():
+        if (output := look(make())) is not None:
+            output.apply(seen.append)
+
+    monitor.run(program, respond=lambda _: answer, config={"pulumi-k8s:validation": "off"})
+    return seen[0] if seen else None
+
+
+def _export(make, answer):
+    return monitor.run(lambda: pulumi.export("x", make()), respond=lambda _: answer).exports["x"]
+
+
+def _class_of(sdk, path):
+    module, _, name = path.rpartition(".")
+    return getattr(official.module_of(sdk, module), name)
+
+
+def _classes(found):
+    """The path and the keys of each side, where the two hold objects of different classes or orders."""
+    is_class = found.place.endswith("/class") and isinstance(found.theirs, tuple) and isinstance(found.ours, tuple)
+    return (found.theirs, found.ours) if is_class and set(found.theirs[1:]) == set(found.ours[1:]) else ((0,), (1,))
+
+
+def _is_required_by_them_alone(found):
+    (theirs, *_), (ours, *_) = _classes(found)
+    return theirs == ours and official.required_keywords(_class_of(official.OURS, ours)) < official.required_keywords(
+        _class_of(official.THEIRS, theirs)
+    )
+
+
+def _is_patch_of_theirs(found):
+    (theirs, *_), (ours, *_) = _classes(found)
+    return "Patch" in found.place.split("/outputs/")[0] and "/outputs/" in found.place and ours == f"{theirs}Patch"
+
+
+def _is_ingress_class_reference(found):
+    (theirs, *_), (ours, *_) = _classes(found)
+    return str(theirs).startswith("core.v1.outputs.TypedLocalObjectReference") and str(ours).startswith(
+        "networking.v1beta1.outputs.IngressClassParametersReference"
+    )
+
+
+def _in_aliases_of(kind, same):
+    def explains(found):
+        is_there = re.search(rf"-{kind}(Patch)?\b.*/aliases$", found.place)
+        return bool(is_there) and same([*map(repr, found.theirs)], [*map(repr, found.ours)])
+
+    return explains
+
+
+def _revealed(wire):
+    if isinstance(wire, dict) and monitor.SIGNATURE in wire and not wire.keys() & {"text", "assets"}:
+        return _revealed(wire.get("value", monitor.UNKNOWN))
+    if isinstance(wire, dict):
+        revealed = {key: _revealed(item) for key, item in wire.items()}
+        return monitor.UNKNOWN if monitor.UNKNOWN in revealed.values() else revealed
+    if isinstance(wire, list):
+        revealed = [*map(_revealed, wire)]
+        return monitor.UNKNOWN if monitor.UNKNOWN in revealed else revealed
+    return wire
+
+
+def _is_more_secret(resource, field):
+    def explains(found):
+        if re.search(rf"{resource}( copy| read)?/outputs/{field}/secret$", found.place):
+            return found.ours is True
+        is_there = re.search(rf"{resource}( copy| read)?/request/(object|properties)/{field}(/|$)", found.place)
+        hides = "secret" in repr(found.ours) or secret(None)[monitor.SIGNATURE] in repr(found.ours)
+        return bool(is_there) and hides and _revealed(found.theirs) == _revealed(found.ours)
+
+    return explains
+
+
+def _is_settings_in_camel_case(found):
+    if not re.search(r"providers-kubernetes/request/object/\w+Settings$", found.place):
+        return False
+    theirs, ours = (json.loads(_revealed(side)) for side in (found.theirs, found.ours))
+    wires = {field.name: field.wire for field in official.fields(official.THEIRS.HelmReleaseSettingsArgs)}
+    return [(wires.get(key, key), item) for key, item in theirs.items()] == list(ours.items())
+
+
+_PASSWORD = {"password": "hunter2"}
+_A_SECRET = {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "s"}, "stringData": _PASSWORD}
+
+DIFFERENCES = [
+    Difference(
+        "fewer required fields",
+        "Kubernetes no longer demands them. An output that lacks one has no key for it, and required keys come first.",
+        lambda k8s: _output(
+            lambda: k8s.apps.v1.StatefulSet("x", spec={}),
+            {"status": {"replicas": 1, "conditions": [{"type": "Ready"}]}},
+            lambda made: made.status.conditions[0].apply(dict),
+        ),
+        {"status": None, "type": "Ready"},
+        {"type": "Ready"},
+        _is_required_by_them_alone,
+    ),
+    Difference(
+        "PodCertificateRequest has one more alias",
+        "Kubernetes served v1alpha1, in a release that pulumi_kubernetes skips.",
+        lambda k8s: _aliases(lambda: k8s.certificates.v1.PodCertificateRequest("x", spec={})),
+        ["v1beta1"],
+        ["v1alpha1", "v1beta1"],
+        _in_aliases_of(
+            "PodCertificateRequest", lambda theirs, ours: theirs == [each for each in ours if "v1alpha1" not in each]
+        ),
+    ),
+    Difference(
+        "CSIStorageCapacity's aliases are in another order",
+        "All aliases are sorted. Their order means nothing to the engine.",
+        lambda k8s: _aliases(lambda: k8s.storage.v1.CSIStorageCapacity("x", storage_class_name="c")),
+        ["v1beta1", "v1alpha1"],
+        ["v1alpha1", "v1beta1"],
+        _in_aliases_of("CSIStorageCapacity", lambda theirs, ours: sorted(theirs) == sorted(ours)),
+    ),
+    Difference(
+        "networking.v1beta1 IngressClassSpec.parameters has its later type",
+        "Kubernetes 1.21 gave it scope and namespace. The earlier Args class is still taken.",
+        lambda k8s: _output(
+            lambda: k8s.networking.v1beta1.IngressClass("x"),
+            {"spec": {"parameters": {"kind": "K", "name": "n"}}},
+            lambda made: made.spec.parameters.apply(lambda value: type(value).__name__),
+        ),
+        "TypedLocalObjectReference",
+        "IngressClassParametersReference",
+        _is_ingress_class_reference,
+    ),
+    Difference(
+        "Patch types reach through maps and unions",
+        "Every field of a Patch is optional at every depth. The plain Args classes are still taken.",
+        lambda k8s: _output(
+            lambda: k8s.resource.v1.ResourceSlicePatch("x"),
+            {"spec": {"sharedCounters": [{"counters": {"memory": {"value": "1Gi"}}}]}},
+            lambda made: made.spec.shared_counters[0].counters["memory"].apply(lambda value: type(value).__name__),
+        ),
+        "Counter",
+        "CounterPatch",
+        _is_patch_of_theirs,
+    ),
+    Difference(
+        "every dict in a union is translated",
+        "One wire key, unknown key or ill-typed value leaves the whole dict as it is, snake_case keys included.",
+        lambda k8s: _sent_schema(k8s, {"items": {"maxLength": 2, "min_length": 1}}),
+        {"items": {"maxLength": 2, "min_length": 1}},
+        {"items": {"maxLength": 2, "minLength": 1}},
+    ),
+    Difference(
+        "a list in a union can be sent",
+        "Kubernetes takes it.",
+        lambda k8s: _sent_schema(k8s, {"dependencies": {"a": ["b"]}}),
+        "AssertionError",
+        {"dependencies": {"a": ["b"]}},
+    ),
+    Difference(
+        "the data of Secrets in a List is secret",
+        "It would be in the state in clear text.",
+        lambda k8s: _sent(lambda: k8s.core.v1.SecretList("x", items=[_A_SECRET]))["items"][0]["stringData"],
+        _PASSWORD,
+        secret(_PASSWORD),
+        _is_more_secret("SecretList", "items"),
+    ),
+    Difference(
+        "the data of Secrets in objs is secret",
+        "It would be in the state in clear text.",
+        lambda k8s: _sent(lambda: k8s.yaml.v2.ConfigGroup("x", objs=[_A_SECRET]))["objs"][0]["stringData"],
+        _PASSWORD,
+        secret(_PASSWORD),
+    ),
+    Difference(
+        "the password and the key of a Helm repository are secret",
+        "They would be in the state in clear text.",
+        lambda k8s: _sent(lambda: k8s.helm.v3.Release("x", chart="c", repository_opts=_PASSWORD))["repositoryOpts"],
+        _PASSWORD,
+        {"password": secret("hunter2")},
+        _is_more_secret(r"helm.sh/v\d-(Release|Chart)", "repository(Opts|_opts)"),
+    ),
+    Difference(
+        "a kubeconfig given as contents is secret",
+        "It holds credentials.",
+        lambda k8s: _sent(lambda: k8s.Provider("x", kubeconfig="kind: Config\n"))["kubeconfig"],
+        "kind: Config\n",
+        secret("kind: Config\n"),
+        _is_more_secret("providers-kubernetes", "kubeconfig"),
+    ),
+    Difference(
+        "the keys of a Provider's settings are translated",
+        "The provider ignores keys in snake_case.",
+        lambda k8s: _sent(lambda: k8s.Provider("x", helm_release_settings={"plugins_path": "p"}))[
+            "helmReleaseSettings"
+        ],
+        '{"plugins_path": "p"}',
+        '{"pluginsPath": "p"}',
+        _is_settings_in_camel_case,
+    ),
+    Difference(
+        "paths in resource options are translated at every depth",
+        "In snake_case they match nothing, so the option has no effect.",
+        lambda k8s: _request(
+            lambda: k8s.core.v1.Service("x", pulumi.ResourceOptions(ignore_changes=["spec.cluster_ip"]))
+        )["ignoreChanges"],
+        ["spec.cluster_ip"],
+        ["spec.clusterIP"],
+    ),
+    Difference(
+        "opts.id with fields reads like .get()",
+        "The resource would have no outputs at all.",
+        lambda k8s: _output(
+            lambda: k8s.core.v1.ConfigMap("x", pulumi.ResourceOptions(id="default/c"), data={"a": "given"}),
+            {"data": {"a": "read"}},
+            lambda made: made.data,
+        ),
+        None,
+        {"a": "read"},
+    ),
+    Difference(
+        "the export of a whole resource keeps fields that the schema lacks",
+        "Outputs are typed when a program reads them, which an export does not. That is much of the speed.",
+        lambda k8s: _export(lambda: k8s.core.v1.Namespace("x"), {"status": {"phase": "Active", "newer": 1}})["status"],
+        {"phase": "Active"},
+        {"phase": "Active", "newer": 1},
+    ),
+    Difference(
+        "options after args=None are an error",
+        "They are dropped without a word. To obey them could replace a resource that exists.",
+        lambda k8s: _request(lambda: k8s.core.v1.Namespace("x", None, pulumi.ResourceOptions(protect=True))).get(
+            "protect"
+        ),
+        None,
+        "ValidationError",
+    ),
+    Difference(
+        "keywords beside an Args object are an error",
+        "They are dropped without a word.",
+        lambda k8s: _sent(lambda: k8s.core.v1.ConfigMap("x", k8s.core.v1.ConfigMapInitArgs(), data={"a": "b"})).get(
+            "data"
+        ),
+        None,
+        "ValidationError",
+    ),
+    Difference(
+        "an integer beyond 2^53 is an error",
+        "It is rounded without a word.",
+        lambda k8s: _sent(lambda: k8s.apps.v1.ControllerRevision("x", data={}, revision=2**53 + 1))["revision"],
+        2**53,
+        "ValidationError",
+    ),
+]
+
+
+def unexplained(theirs, ours):
+    found = observe.disagreements(theirs, ours)
+    return [str(each) for each in found if not any(difference.explains(each) for difference in DIFFERENCES)]
