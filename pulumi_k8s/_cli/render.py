@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Any
+from warnings import filterwarnings
 
 from pulumi_k8s_generator.yamlio import kubernetes_objects, read_file, read_paths
 
@@ -52,6 +53,7 @@ def _render(options: argparse.Namespace) -> None:
     existing = None
     if options.existing:
         existing = [obj.value for document in read_paths(options.existing) for obj in kubernetes_objects(document)]
+    filterwarnings("ignore", "coroutine .Output.* was never awaited")  # Pulumi leaves these after a failure
     with _prints_on_stderr():
         rendering = runner.render(project, outputs=outputs, existing=existing, only_render_errors=True)
     manifests, warnings = rendering.manifests, rendering.warnings

@@ -51,6 +51,10 @@ class Tasks:
         if not task.cancelled() and (error := task.exception()):
             self.failures.append((error, apply))
 
+    def line_of(self, error: BaseException) -> str | None:
+        """Of the first `apply` that it came through."""
+        return next((apply.line for failure, apply in self.failures if failure is error and apply and apply.line), None)
+
     async def finish(self) -> None:
         """Pulumi stops waiting at the first failure, and we may yet forgive that one."""
         while self._pending:

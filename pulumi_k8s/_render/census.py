@@ -7,8 +7,11 @@ from typing import Any
 
 import pulumi
 
+from .._runtime.resources import GeneratedResource
 from .errors import at, user_line
 from .settle import tolerate_unknowns
+
+V3_CHART = "kubernetes:helm.sh/v3:Chart"
 
 
 @dataclass(frozen=True, repr=False)
@@ -18,6 +21,11 @@ class Constructed:
     name: str
     props: Any
     line: str | None
+
+    @property
+    def chart_values(self) -> object:
+        """A helm.v3.Chart has no props, and its values reach the monitor as plain text."""
+        return vars(self.resource).get("_values") if self.token == V3_CHART else None
 
     @property
     def subject(self) -> str:
@@ -43,6 +51,10 @@ class Census:
         """How a message names a resource. A request does not tell which of several namesakes it is for."""
         lines = dict.fromkeys(each.line for each in self._by_name.get((token, name), ()) if each.line)
         return at(" and ".join(lines), title(token, name))
+
+    def is_ours(self, token: str, name: str) -> bool:
+        namesakes = self._by_name.get((token, name))
+        return bool(namesakes) and all(isinstance(each.resource, GeneratedResource) for each in namesakes or ())
 
     def fields(self, token: str, name: str) -> set[str]:
         """The Python names of its inputs and outputs."""

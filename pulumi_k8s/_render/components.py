@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-import glob
 import json
-import os
 from collections.abc import Iterator
-from http.client import HTTPException
-from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
-from urllib.request import urlopen
 
+from pulumi_k8s_generator.yamlio import YamlError
+
+from .._overlays.reading import matching, read
 from . import helm, tools
-from .errors import RenderError
+from .errors import RenderError, at
 from .objects import fill_namespaces
 from .values import Secret, conceal, map_leaves, opened, reveal
 
@@ -23,7 +20,6 @@ _DIRECTORY = "kubernetes:kustomize/v2:Directory"
 _FILE = "kubernetes:yaml/v2:ConfigFile"
 _GROUP = "kubernetes:yaml/v2:ConfigGroup"
 COMPONENTS = frozenset((_CHART, _DIRECTORY, _FILE, _GROUP))
-_DOWNLOAD_SECONDS = 60
 
 
 def answer_invoke(
@@ -31,7 +27,10 @@ def answer_invoke(
 ) -> list[dict[str, Any]] | None:
     """None for a function that is not one of the provider's three."""
     if token == "kubernetes:yaml:decode":
-        objects = tools.decode(args.get("text") or "", "the YAML text", warn, flatten=False)
+        try:
+            objects = tools.decode(args.get("text") or "", "a YAML component's text", warn, flatten=False)
+        except YamlError as error:  # the component that asked adds the file's name
+            raise RenderError(at(f"line {error.line}" if error.line else None, error.cause)) from None
         fill_namespaces(objects, args.get("defaultNamespace"))
         return objects
     if token == "kubernetes:kustomize:directory":
@@ -54,10 +53,9 @@ def children_of(
     if token == _DIRECTORY:
         objects = tools.kustomize(plain["directory"], warn)
     else:
-        files = (
-            [plain["file"]] if token == _FILE else [path for each in plain.get("files") or () for path in _glob(each)]
-        )
-        objects = [obj for path in dict.fromkeys(files) for obj in tools.decode(_read(path), _title(path), warn)]
+        paths = [plain["file"]] if token == _FILE else [p for each in plain.get("files") or () for p in matching(each)]
+        sources = map(read, dict.fromkeys(paths))
+        objects = [obj for source in sources for obj in tools.decode(source.text or "", source.name, warn)]
         written = tools.decode(plain.get("yaml") or "", "yaml", warn)
         objects += map(_secret_but_for_identity, written) if isinstance(inputs.get("yaml"), Secret) else written
         objects += flattened(inputs.get("objs") or [], "objs")
@@ -88,30 +86,3 @@ def _secret_but_for_identity(obj: dict[str, Any]) -> dict[str, Any]:
     if isinstance(obj.get("metadata"), dict):
         hidden["metadata"] |= {key: obj["metadata"][key] for key in ("name", "namespace") if key in obj["metadata"]}
     return hidden | {key: obj[key] for key in ("apiVersion", "kind")}
-
-
-def _is_url(path: str) -> bool:
-    return path.startswith(("http://", "https://"))
-
-
-def _glob(pattern: str) -> list[str]:
-    if _is_url(pattern) or os.path.exists(pattern) or glob.escape(pattern) == pattern:
-        return [pattern]
-    return sorted(glob.glob(pattern))
-
-
-def _title(path: str) -> str:
-    """Without the parts of a URL that may hold a password or a token."""
-    url = urlsplit(path) if _is_url(path) else None
-    return f"{url.scheme}://{url.netloc.rpartition('@')[2]}{url.path}" if url else path
-
-
-def _read(path: str) -> bytes:
-    try:
-        if not _is_url(path):
-            return Path(path).read_bytes()
-        with urlopen(path, timeout=_DOWNLOAD_SECONDS) as response:
-            return bytes(response.read())
-    except (OSError, ValueError, HTTPException) as error:
-        cause = getattr(error, "strerror", None) or getattr(error, "reason", type(error).__name__)
-        raise RenderError(f"{_title(path)}: cannot be read: {cause}") from None

@@ -45,14 +45,17 @@ def at(line: str | None, message: str) -> str:
     return f"{line}: {message}" if line else message
 
 
-def summarize(error: BaseException) -> str:
+def summarize(error: BaseException, fallback_line: str | None = None) -> str:
     """A program's exception, without its traceback."""
+    if isinstance(error, SystemExit):
+        cause = f": {error.code}" if isinstance(error.code, str) else f" with status {error.code or 0}"
+        return at(raising_line(error) or fallback_line, f"the program exited{cause}")
     text = error.msg if isinstance(error, SyntaxError) else str(error)
     if not isinstance(error, pulumi.RunError | RenderError):
         text = f"{type(error).__name__}: {text}".removesuffix(": ")
     elif re.match(r"[^\n]+?:\d+(:\d+)?: ", text):
         return text
-    return at(raising_line(error), text)
+    return at(raising_line(error) or fallback_line, text)
 
 
 def hide(secrets: Iterable[str], text: str) -> str:

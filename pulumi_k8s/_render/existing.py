@@ -77,7 +77,7 @@ def _meets(requirement: re.Match[str], obj: dict[str, Any]) -> bool:
         return requirement["absent"] not in labels
     label, wanted = labels.get(requirement["key"]), requirement["value"]
     if requirement["set"]:
-        return (label in map(str.strip, requirement["values"].split(","))) == (requirement["set"] == "in")
+        return (label in [each.strip() for each in requirement["values"].split(",")]) == (requirement["set"] == "in")
     if requirement["sign"] in ("<", ">"):
         sign = 1 if requirement["sign"] == ">" else -1
         return str(label).isdecimal() and sign * (int(str(label)) - int(wanted)) > 0

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from contextlib import suppress
+from collections.abc import Iterable
 
 from . import unknowns
 from .callbacks import Tasks, may_create_resources
@@ -42,14 +42,11 @@ async def verdict(error: BaseException | None, is_programs: bool, census: Census
     return swallowed or await _unregistered(census)
 
 
-async def secrets_in_failed_applies(tasks: Tasks) -> set[str]:
-    """An exception from a callback often quotes the value that it was given."""
-    secrets: set[str] = set()
-    for _, apply in list(tasks.failures):
-        if apply:
-            with suppress(Exception):
-                secrets |= secret_texts(await asyncio.wait_for(settle(apply.output), _PATIENCE_SECONDS))
-    return secrets
+async def secrets_in(values: Iterable[object]) -> set[str]:
+    settling = [asyncio.ensure_future(settle(value)) for value in values]
+    if settling:
+        await asyncio.wait(settling, timeout=_PATIENCE_SECONDS)
+    return secret_texts([each.result() for each in settling if each.done() and not each.exception()])
 
 
 async def _unknown_input(census: Census) -> RenderError | None:
@@ -58,7 +55,7 @@ async def _unknown_input(census: Census) -> RenderError | None:
         (each, key, asyncio.ensure_future(settle(value)))
         for each in census.resources
         if is_kubernetes(each.token)
-        for key, value in (each.props or {}).items()
+        for key, value in {"values": each.chart_values, **(each.props or {})}.items()
         if value is not None
     ]
     if fields:

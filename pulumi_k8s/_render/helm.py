@@ -80,7 +80,7 @@ def from_inputs(name: str, marked: dict[str, Any], namespace: str | None, *, is_
 
 
 def template(chart: Chart, warn: tools.Warn) -> list[dict[str, Any]]:
-    """Whatever repeats a secret value is secret too. Values and passwords travel in private files."""
+    """Values and passwords travel in private files, never on a command line."""
     with tempfile.TemporaryDirectory(prefix="pulumi-k8s-") as folder:
         files = _Files(Path(folder))
         reference, access, passwords = _locate(chart, files)
@@ -90,13 +90,18 @@ def template(chart: Chart, warn: tools.Warn) -> list[dict[str, Any]]:
         printed = tools.run(command, secrets=chart.secrets | passwords)
     objects = tools.decode(printed, f"the output of helm for {chart.release!r}", warn)
     fill_namespaces(objects, chart.namespace)
+    return [with_repeats_marked(obj, chart.secrets) for obj in objects]
+
+
+def with_repeats_marked(obj: dict[str, Any], secrets: set[str]) -> dict[str, Any]:
+    """Whatever repeats one of a chart's secret values is secret too."""
 
     def marked(leaf: Any) -> Any:
         is_text_or_number = type(leaf) in (str, int, float)
-        is_secret = is_text_or_number and (str(leaf) in chart.secrets or hide(chart.secrets, str(leaf)) != str(leaf))
+        is_secret = is_text_or_number and (str(leaf) in secrets or hide(secrets, str(leaf)) != str(leaf))
         return Secret(leaf) if is_secret else leaf
 
-    return [map_leaves(obj, marked) | {key: obj[key] for key in ("apiVersion", "kind")} for obj in objects]
+    return dict(map_leaves(obj, marked)) | {key: obj[key] for key in ("apiVersion", "kind")} if secrets else obj
 
 
 class _Files:

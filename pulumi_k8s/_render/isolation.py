@@ -60,6 +60,7 @@ def program_folder(main: Path) -> Iterator[None]:
     own = {module.name for module in pkgutil.iter_modules([str(folder)])}
     own |= {entry.name for entry in folder.iterdir() if _is_local_namespace(sys.modules.get(entry.name))}
     own -= {*_OURS, *(sys.stdlib_module_names - {"secrets"})}  # Pulumi's launcher has loaded most of these
+    own -= _provider_sdks()
     hidden = {name: sys.modules.pop(name) for name in list(sys.modules) if name.partition(".")[0] in own}
     before = set(sys.modules)
     os.chdir(folder)
@@ -69,16 +70,23 @@ def program_folder(main: Path) -> Iterator[None]:
     try:
         yield
     finally:
-        added = [Path(entry).resolve() for entry in sys.path if entry not in path]
+        added = [(folder / entry).resolve() for entry in sys.path if entry not in path]
         new = [name for name in sys.modules if name not in before]
         local = own | {name for name in new if "." not in name and _is_in(sys.modules[name], [folder, *added])}
+        local -= {*_OURS, *_provider_sdks()}
         for name in new:
-            if name.partition(".")[0] in local - set(_OURS):
+            if name.partition(".")[0] in local:
                 del sys.modules[name]
         sys.modules.update(hidden)
         for entry in set(sys.path) - set(path):
             sys.path_importer_cache.pop(entry, None)
         sys.path[:], sys.argv, sys.dont_write_bytecode = path, arguments, writes_no_bytecode
+
+
+def _provider_sdks() -> set[str]:
+    """Packages from Pulumi's generators register themselves on import, which Pulumi allows only once."""
+    modules = [(name.removesuffix("._utilities"), module) for name, module in sys.modules.copy().items()]
+    return {name for name, module in modules if f"{name}._utilities" in sys.modules and hasattr(module, "register")}
 
 
 def _is_local_namespace(module: ModuleType | None) -> bool:

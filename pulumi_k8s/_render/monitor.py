@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
+import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from google.protobuf import empty_pb2
+from google.protobuf import empty_pb2  # type: ignore[import-untyped,unused-ignore]
 from pulumi.runtime import mocks
 from pulumi.runtime.proto import engine_pb2, provider_pb2, resource_pb2, resource_pb2_grpc
 
 from pulumi_k8s_generator.yamlio import YamlError
 
+from .._overlays.errors import ManifestError
 from . import components, transforms
-from .census import title
+from .census import is_kubernetes, title
 from .errors import RenderError, at
 from .objects import metadata_of, token_of
-from .provider import Providers, Registration
+from .provider import Providers, Registration, refuse_unknowns
 from .supplied import remedy
 from .unknowns import Source, stand_in
 from .values import from_wire, merge, reference, reveal, secret_texts, to_wire
@@ -123,6 +125,7 @@ class Monitor(mocks.MockMonitor, resource_pb2_grpc.ResourceMonitorStub):
         providers = self._providers
         if (answer := providers.supplied.of_function(token)) is not None:
             return answer
+        refuse_unknowns(args if is_kubernetes(token) else {})
         objects = components.answer_invoke(token, reveal(args), providers.kube_version, providers.warn)
         if objects is None:
             raise RenderError(Source(f"the result of {token}", remedy(token)).explain("the program"))
@@ -143,9 +146,10 @@ class Monitor(mocks.MockMonitor, resource_pb2_grpc.ResourceMonitorStub):
         self.secrets |= secret_texts(resource.inputs)
         inherited = self._transforms[resource.urn] = [*own_transforms, *self._transforms.get(parent, ())]
         provider = resource.provider and f"{resource.provider}::provider"
-        resource.inputs, provider = transforms.transform_resource(
+        inputs, provider = transforms.transform_resource(
             [*inherited, *self._of_stack], resource.token, resource.name, parent, custom, resource.inputs, provider
         )
+        resource.is_transformed, resource.inputs = inputs != resource.inputs, inputs
         resource.provider = provider.rpartition("::")[0]
 
     def _construct(self, component: Registration) -> dict[str, Any]:
@@ -177,5 +181,7 @@ class Monitor(mocks.MockMonitor, resource_pb2_grpc.ResourceMonitorStub):
 def _blaming(subject: str | None) -> Iterator[None]:
     try:
         yield
+    except ManifestError as error:  # its line is that of this thread, not the program's
+        raise RenderError(at(subject, re.sub(r"^\S+\.py:\d+: ", "", str(error)))) from None
     except (RenderError, YamlError) as error:
         raise RenderError(at(subject, str(error))) from None

@@ -37,12 +37,15 @@ _ORDER = (
 class Manifest:
     body: dict[str, Any]
     """With its secrets marked."""
+    token: str
     urn: str
     subject: str
     """How a message names it."""
     provider: str = ""
     is_partial: bool = False
     has_default_namespace: bool = False
+    is_checked: bool = False
+    """Whether one of our classes has validated it already."""
 
     @cached_property
     def shown(self) -> dict[str, Any]:
@@ -155,5 +158,7 @@ def _arranged(obj: dict[str, Any]) -> dict[str, Any]:
 
 def _sorted(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: _sorted(value[key]) for key in sorted(value, key=lambda key: (key != "name", key))}
+        return {
+            key: _sorted(value[key]) for key in sorted(value, key=lambda key: (key != "name", key != "namespace", key))
+        }
     return [_sorted(item) for item in value] if isinstance(value, list) else value

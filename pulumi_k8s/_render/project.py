@@ -4,17 +4,23 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import yaml
+
 from pulumi_k8s_generator.yamlio import Document, YamlError, read_documents, read_file
 
+from .._overlays.reading import read
 from .errors import RenderError
 from .unknowns import Source
 
 DEFAULT_PROJECT, DEFAULT_STACK = "project", "stack"
+_BOOLEAN_TO_KUBECTL = re.compile("y|n|yes|no|on|off", re.IGNORECASE)
 _SUFFIXES = (".yaml", ".yml", ".json")
 
 
@@ -84,7 +90,7 @@ def _read(folder: Path, stem: str, project: Project) -> Document | None:
     path = next((path for suffix in _SUFFIXES if (path := folder / f"{stem}{suffix}").exists()), None)
     if path is None:
         return None
-    document = read_settings_file(path)
+    document = _read_as_pulumi_does(path)
     project.warnings += map(str, document.duplicate_keys)
     if not isinstance(document.value, dict):
         raise document.error((), "expected a mapping of settings")
@@ -137,6 +143,14 @@ def _as_text(value: object) -> str:
     return value if isinstance(value, str) else json.dumps(value, separators=(",", ":"), ensure_ascii=False)
 
 
-def read_settings_file(path: Path) -> Document:
+def _read_as_pulumi_does(path: Path) -> Document:
+    """Unlike kubectl, Pulumi takes `on`, `no` and their like for text, so they are quoted before a second reading."""
     documents = list(read_file(path))
-    return documents[0] if documents else next(read_documents("{}", str(path)))
+    if not documents:
+        return next(read_documents("{}", str(path)))
+    text = read(str(path)).text or ""
+    with suppress(yaml.YAMLError):  # JSON, which has no such words, is not always YAML
+        for token in reversed(list(yaml.scan(text.replace("\t", " ")))):
+            if isinstance(token, yaml.ScalarToken) and token.plain and _BOOLEAN_TO_KUBECTL.fullmatch(token.value):
+                text = f'{text[: token.start_mark.index]}"{token.value}"{text[token.end_mark.index :]}'
+    return next(read_documents(text, str(path)))

@@ -30,6 +30,7 @@ class Registration:
     inputs: dict[str, Any]
     provider: str = ""
     """A URN, or nothing for the default provider."""
+    is_transformed: bool = False
 
     @property
     def source(self) -> Source:
@@ -71,7 +72,7 @@ class Providers:
         return self.supplied.complete(resource.token, resource.name, state) | {"id": id_}
 
     def children(self, resource: Registration) -> list[dict[str, Any]]:
-        _refuse_unknowns(resource.inputs)
+        refuse_unknowns(resource.inputs)
         namespace = None if resource.inputs.get("namespace") else reveal(self._namespace(resource))
         return components.children_of(
             resource.token, resource.name, resource.inputs, namespace, self.kube_version, self.warn
@@ -84,7 +85,7 @@ class Providers:
         return {key: resource.source.at(key) for key in fields if _folded(key) not in given} | resource.inputs
 
     def _object(self, resource: Registration) -> dict[str, Any]:
-        _refuse_unknowns(resource.inputs)
+        refuse_unknowns(resource.inputs)
         body = as_kubernetes_spells(resource.inputs)
         body |= {key: reveal(body.get(key) or value) for key, value in _type_of(resource.token).items()}
         spec = spec_of(resource.token)
@@ -115,8 +116,18 @@ class Providers:
         for path, _, _ in leaves(body):
             if path[-1] == SIGNATURE:
                 raise RenderError(f"{spell_path(path[:-1])} is a resource or an asset, which a manifest cannot hold")
+        is_checked = self.census.is_ours(resource.token, resource.name) and resource.token != components.RELEASE
         self.manifests.append(
-            Manifest(body, resource.urn, resource.subject, resource.provider, is_partial, bool(namespace))
+            Manifest(
+                body,
+                resource.token,
+                resource.urn,
+                resource.subject,
+                resource.provider,
+                is_partial,
+                bool(namespace),
+                is_checked and not resource.is_transformed,
+            )
         )
         return body
 
@@ -143,7 +154,7 @@ class Providers:
 
     def _namespace(self, resource: Registration) -> Any:
         namespace = self._namespaces.get(resource.provider) if resource.provider else self.default_namespace
-        _refuse_unknowns({"its provider's namespace": namespace})
+        refuse_unknowns({"its provider's namespace": namespace})
         return namespace
 
     def _wire_fields(self, resource: Registration) -> set[str]:
@@ -158,7 +169,7 @@ def _type_of(token: str) -> dict[str, str]:
     return {"apiVersion": module.removeprefix("core/"), "kind": spec.kind if spec and spec.kind else kind}
 
 
-def _refuse_unknowns(inputs: dict[str, Any]) -> None:
+def refuse_unknowns(inputs: dict[str, Any]) -> None:
     for path, leaf, _ in leaves(inputs):
         if isinstance(leaf, Source):
             raise RenderError(leaf.explain(spell_path(path)))

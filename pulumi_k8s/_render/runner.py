@@ -17,13 +17,15 @@ from typing import Any
 import pulumi
 from pulumi.runtime import stack
 
+from .._runtime.errors import ValidationError
 from .._runtime.lookup_source import OFFLINE
 from .._runtime.settings import read_settings
 from . import failures, isolation
 from .callbacks import Tasks
-from .census import Census
-from .errors import RenderError, at, hide, raising_line, summarize
+from .census import V3_CHART, Census
+from .errors import RenderError, hide, summarize
 from .existing import Existing
+from .helm import with_repeats_marked
 from .monitor import Engine, Monitor
 from .objects import Manifest, check_duplicates, in_order
 from .project import Project
@@ -31,6 +33,7 @@ from .provider import Providers
 from .settle import settle
 from .supplied import Supplied
 from .unknowns import Source, stand_in
+from .validation import validate
 
 _THREADS = 64  # a thread waits while a transform runs, and the transform may need another
 
@@ -59,12 +62,12 @@ def render(
     with isolation.own_process(), isolation.program_folder(project.main) if project.main else nullcontext():
         try:
             return _on_a_new_loop(run)
-        except Exception as error:
-            summary = summarize(error) if not isinstance(error, RenderError) else str(error)
-            if (safe := run.hide(summary)) != summary or only_render_errors:
-                failure = RenderError(safe)
-            else:
+        except (Exception, SystemExit) as error:
+            summary = summarize(error, run.tasks.line_of(error))
+            safe = summary if isinstance(error, ValidationError) else run.hide(summary)  # that one hides its own
+            if safe == summary and not (only_render_errors or isinstance(error, RenderError | SystemExit)):
                 raise
+            failure = RenderError(safe)
     raise failure  # from out here it has no context, which would show the secret
 
 
@@ -113,6 +116,7 @@ class _Run:
             text for key in project.secret_keys if isinstance(text := project.config.get(key), str)
         }
         self._stopped_by: BaseException | None = None
+        self._exports: dict[str, Any] = {}
 
     def hide(self, text: str) -> str:
         return hide(self._monitor.secrets, text)
@@ -126,15 +130,27 @@ class _Run:
             error = raised
         error = self._stopped_by or error
         if error := await failures.verdict(error, self._stopped_by is not None, self._census, self.tasks):
-            self._monitor.secrets |= await failures.secrets_in_failed_applies(self.tasks)
+            # An exception from a callback often quotes the value that it was given.
+            given = [apply.output for _, apply in self.tasks.failures if apply]
+            self._monitor.secrets |= await failures.secrets_in(given)
+            await self._mark_chart_secrets()
             raise error
+        await self._mark_chart_secrets()
         if self._engine.errors:
             raise RenderError("\n".join(self._engine.errors))
         manifests = in_order(self._providers.manifests)
-        warnings = [*self._engine.warnings, *check_duplicates(manifests)]
+        warnings = [*self._engine.warnings, *check_duplicates(manifests), *validate(manifests, read_settings())]
         warnings += [f"outputs[{key!r}] matches nothing in the program" for key in self._providers.supplied.unused()]
         exports = await settle(self._exports)
         return Rendering(manifests, exports, sorted(warnings), self._engine.notes)
+
+    async def _mark_chart_secrets(self) -> None:
+        values = [each.chart_values for each in self._census.resources if each.token == V3_CHART]
+        secrets = await failures.secrets_in(values)
+        self._monitor.secrets |= secrets
+        for manifest in self._providers.manifests:
+            if f"{V3_CHART}$" in manifest.urn:
+                manifest.body = with_repeats_marked(manifest.body, secrets)
 
     def _configure(self) -> None:
         project = self._project
@@ -165,7 +181,6 @@ class _Run:
                 await result
         except SystemExit as stop:
             if stop.code not in (None, 0):
-                cause = f"exited with status {stop.code}" if isinstance(stop.code, int) else f"exited: {stop.code}"
-                self._stopped_by = RenderError(at(raising_line(stop), f"the program {cause}"))
+                self._stopped_by = RenderError(summarize(stop))
         except Exception as error:
             self._stopped_by = error

@@ -42,7 +42,7 @@ def state_of_created(body: dict[str, Any], source: Source) -> dict[str, Any]:
 
 def state_of_unseen(body: dict[str, Any], fields: set[str], source: Source) -> dict[str, Any]:
     """Of an object that is patched or read. What the program did not say about it is unknown."""
-    state = {field: source.at(field) for field in fields} | _with_identity(body, source)
+    state: dict[str, Any] = {field: source.at(field) for field in fields} | _with_identity(body, source)
     for key in ("labels", "annotations"):
         state["metadata"].setdefault(key, source.at("metadata", key))
     if (body["apiVersion"], body["kind"]) == ("v1", "Service") and "spec" in body:

@@ -43,7 +43,8 @@ def run(command: Sequence[str], *, secrets: Iterable[str] = (), stdin: str = "")
     except OSError as error:
         raise RenderError(f"{title} cannot be run: {error.strerror}") from None
     if done.returncode:
-        raise RenderError(f"{title} failed: {hide(secrets, done.stderr.decode(errors='replace').strip())}")
+        said = (done.stdout if command[1] == "repo" else b"") + done.stderr  # `helm repo` gives its reason on stdout
+        raise RenderError(f"{title} failed: {hide(secrets, said.decode(errors='replace').strip())}")
     return done.stdout
 
 

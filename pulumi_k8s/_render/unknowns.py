@@ -18,6 +18,7 @@ from .errors import RenderError, at, user_line
 
 TOKEN = "pulumi-k8s:render:Unknown"
 _LABEL = re.compile(r"<unknown value #(\d+)>")
+_TYPE_NAME = re.compile(r"\bUnknownValue_(\d+)")
 _USES = (
     "str format bytes fspath len iter contains hash int float index round abs neg eq ne lt le gt ge "
     "add radd sub rsub mul rmul truediv rtruediv floordiv rfloordiv mod rmod or ror"
@@ -80,14 +81,14 @@ class Unknown:
         return stand_in(self._source.at(key))
 
     def __repr__(self) -> str:
-        return type(self).__name__
+        return self._source.label()
 
     def __deepcopy__(self, _: object) -> Unknown:
         return self
 
     def __bool__(self) -> bool:
-        if sys._getframe(1).f_globals["__name__"].startswith("pulumi.runtime."):
-            return True  # it asks whether a resource has an id
+        if sys._getframe(1).f_globals["__name__"].startswith(("pulumi.runtime.", "pulumi.output")):
+            return True  # Pulumi asks only whether there is a value
         self._refuse()
 
     def _refuse(self, *_: object, **__: object) -> NoReturn:
@@ -104,7 +105,7 @@ for _use in _USES.split():
 
 def stand_in(source: Source) -> Unknown:
     """Each has a class of its own, as code that refuses a type, like `json.dumps`, tells only the type's name."""
-    made: Unknown = type(source.label(), (Unknown,), {"__slots__": ()})(source)
+    made: Unknown = type(f"UnknownValue_{source.number()}", (Unknown,), {"__slots__": ()})(source)
     return made
 
 
@@ -116,9 +117,10 @@ def source_of(value: object) -> Source | None:
         return value._source
     if isinstance(value, UnknownUsedError):
         return value.source
-    if isinstance(value, BaseException):
-        return source_of(str(value)) or source_of(value.__cause__)
-    found = _LABEL.search(value) if isinstance(value, str) else None
+    if isinstance(value, BaseException):  # a message that merely quotes one has another cause
+        found = _TYPE_NAME.search(str(value))
+    else:
+        found = _LABEL.search(value) if isinstance(value, str) else None
     return _sources.get(int(found[1])) if found else None
 
 

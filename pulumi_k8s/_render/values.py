@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from google.protobuf import struct_pb2
+from google.protobuf import struct_pb2  # type: ignore[import-untyped,unused-ignore]
 
 from .._validation.values import REDACTED
 from .unknowns import TOKEN, Source, source_of

@@ -1,0 +1,175 @@
+"""`pulumi-k8s render`."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+MIXED = """
+    import subprocess
+    print("from the program")
+    subprocess.run(["echo", "from a child"], check=True)
+    config = pulumi.Config()
+    data = {"on": "yes", "key": config.require("key"), "token": pulumi.Output.secret("hunter2")}
+    k8s.core.v1.ConfigMapPatch("p", metadata={"name": "c"}, data={"more": "1"})
+    k8s.core.v1.ConfigMap("c", data=data)
+    k8s.core.v1.Secret("s", string_data={"password": "hunter2"})
+"""
+MIXED_YAML = """\
+apiVersion: v1
+kind: Secret
+metadata:
+  name: s
+stringData:
+  password: <secret>
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: c
+data:
+  key: a=b
+  "on": "yes"
+  token: <secret>
+---
+# Partial object: a patch, for `kubectl apply --server-side`.
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: c
+data:
+  more: "1"
+"""
+
+
+def test_stdout_has_only_manifests_with_secrets_redacted(project):
+    command = [sys.executable, "-m", "pulumi_k8s._cli", "render", "--config", "key=a=b"]
+    done = subprocess.run(command, cwd=project(MIXED), capture_output=True, text=True, check=True)
+    assert done.stdout == MIXED_YAML
+    assert done.stderr.splitlines() == [
+        "from the program",
+        "from a child",
+        "warning: secrets are redacted, so do not apply this output; --show-secrets shows them",
+    ]
+
+
+def test_json_marks_patches_and_kubectl_takes_it(project, cli, api_server):
+    status, out, _ = cli(project(MIXED), "--config", "project:key=v", "--format", "json", "--show-secrets")
+    listing = json.loads(out)
+    assert (status, listing["partialItems"]) == (0, [2])
+    assert listing["items"][0]["stringData"] == {"password": "hunter2"}
+    applied = api_server.kubectl("apply", "--server-side", "--dry-run=server", "--validate=strict", "-f-", input=out)
+    assert len(applied.stdout.splitlines()) == 3
+
+
+@pytest.mark.parametrize(
+    ("program", "files", "arguments", "message"),
+    [
+        (None, {}, [], "app: no such folder"),
+        (None, {"a.txt": ""}, [], "app: has no __main__.py"),
+        ("", {"Pulumi.yaml": "name: a\nruntime: [python"}, [], "app/Pulumi.yaml:3:1: invalid YAML"),
+        ("", {"Pulumi.yaml": "name: a\nruntime: nodejs"}, [], "app/Pulumi.yaml:2:10: only a Python program"),
+        ("", {"Pulumi.yaml": "name: a\nmain: src"}, [], "app/Pulumi.yaml:2:7: there is no app/src"),
+        ("", {"Pulumi.dev.yaml": ""}, ["--stack", "x"], "app/Pulumi.x.yaml: no such file; the stacks here are dev"),
+        ("", {"Pulumi.x.yaml": "config: [a]"}, ["--stack", "x"], "app/Pulumi.x.yaml:1:9: config must be a mapping"),
+        ("k8s.core.v1.ConfigMap('a')\n1 / 0", {}, [], "__main__.py:4: ZeroDivisionError: division by zero"),
+        ("import part", {"part.py": "x = 1\nx.y"}, [], "part.py:2: AttributeError"),
+        ("def (", {}, [], "__main__.py:3: SyntaxError"),
+        ("k8s.core.v1.ConfigMap('a').id.apply(int)", {}, [], "__main__.py:3: ValueError"),
+        ("pulumi.Config().require('x')", {}, [], "__main__.py:3: Missing required configuration variable"),
+        ("k8s.core.v1.ConfigMap('a', data=1)", {}, [], "__main__.py:3: ConfigMap 'a' is invalid"),
+        ("import sys\nsys.exit(3)", {}, [], "__main__.py:4: the program exited with status 3"),
+        ("import sys\nk8s.core.v1.ConfigMap('a').id.apply(lambda _: sys.exit())", {}, [], "__main__.py:4: "),
+        ("k8s.yaml.ConfigFile('f', 'f.yaml')", {"f.yaml": "kind: A\nb: [1"}, [], "f.yaml: line 3: invalid YAML"),
+        ("k8s.yaml.v2.ConfigFile('f', file='f.yaml')", {"f.yaml": "kind: A\nb: [1"}, [], "f.yaml:3:1: invalid YAML"),
+        (
+            "k8s.yaml.v2.ConfigFile('f', file='f.yaml')",
+            {"f.yaml": "apiVersion: v1"},
+            [],
+            "f.yaml:1:1: the object has no",
+        ),
+        ("k8s.yaml.v2.ConfigFile('f', file='f.yaml')", {}, [], "__main__.py:3: ConfigFile 'f': there is no file"),
+        ("", {}, ["--outputs", "none.yaml"], "none.yaml: no such file"),
+    ],
+)
+def test_bad_input_gives_a_short_message_and_no_output(project, cli, program, files, arguments, message):
+    project(program, files)
+    for destination in ([], ["--out", "out"]):
+        status, out, err = cli("app", *arguments, *destination)
+        assert (status, out, os.path.exists("out")) == (1, "", False)
+        assert err.startswith("error: ") and message in err and len(err.splitlines()) <= 3
+
+
+def test_a_wrong_config_option_is_not_quoted(project, cli):
+    assert cli(project(""), "--config", "hunter2") == (2, "", "error: --config takes KEY=VALUE\n")
+
+
+def test_a_successful_exit_ends_the_program(project, cli):
+    status, out, _ = cli(project("import sys\nk8s.core.v1.ConfigMap('a')\nsys.exit(0)\nk8s.core.v1.ConfigMap('b')"))
+    assert (status, out) == (0, "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\n")
+
+
+def test_outputs_and_existing_objects_come_from_files(project, cli):
+    program = """
+        old = k8s.core.v1.ConfigMap.get("old", "default/old")
+        k8s.core.v1.ConfigMap("c", data={"a": old.data["a"], "uid": k8s.core.v1.Namespace("ns").metadata.uid})
+    """
+    files = {
+        "o.yaml": "ns: {metadata: {uid: u1}}",
+        "e.yaml": "{apiVersion: v1, kind: ConfigMap, metadata: {name: old}, data: {a: b}}",
+    }
+    _, out, _ = cli(project(program, files), "--outputs", "app/o.yaml", "--existing", "app/e.yaml")
+    assert out.endswith("data:\n  a: b\n  uid: u1\n")
+
+
+def test_help_shows_an_example(cli, capfd):
+    with pytest.raises(SystemExit):
+        cli("--help")
+    assert "example:\n  pulumi-k8s render" in capfd.readouterr().out
+
+
+NAMED = """
+    for index, name in enumerate(pulumi.Config().require("names").split()):
+        k8s.rbac.v1.ClusterRole(f"r{index}", metadata={"name": name})
+"""
+
+
+@pytest.fixture
+def write(project, cli):
+    project(NAMED)
+    return lambda names: cli(
+        "app", "--config", "pulumi-k8s:validation=off", "--config", f"names={names}", "--out", "out"
+    )
+
+
+def listing():
+    return sorted(name for name in os.listdir("out") if name != ".pulumi-k8s-render")
+
+
+def test_no_name_steers_a_path_or_collides(write):
+    assert write(f"../../up /etc/x a:b a-b A-B {'n' * 300}") == (0, "", "")
+    assert sorted(os.listdir()) == ["app", "out"]
+    assert len({Path("out", name).read_text() for name in listing()}) == 6
+    assert "10_clusterrole_..-..-up.yaml" in listing()
+
+
+def test_only_our_own_files_are_replaced_or_removed(write):
+    write("stale kept edited")
+    Path("out/mine.yaml").write_text("mine")
+    Path("out/10_clusterrole_edited.yaml").write_text("edited")
+    status, _, err = write("kept")
+    assert (status, listing()) == (0, ["10_clusterrole_edited.yaml", "10_clusterrole_kept.yaml", "mine.yaml"])
+    assert "was edited, so it stays" in err
+    before = {name: Path("out", name).read_text() for name in os.listdir("out")}
+    status, _, err = write("new edited")
+    assert status == 1 and "10_clusterrole_edited.yaml: render did not write this file" in err
+    assert before == {name: Path("out", name).read_text() for name in os.listdir("out")}
+
+
+def test_files_with_secrets_are_private_and_patches_are_named_so(project, cli):
+    cli(project(MIXED), "--config", "key=v", "--out", "out", "--format", "json", "--show-secrets")
+    assert listing() == ["14_secret_s.json", "15_configmap_c.json", "99_configmap_c.patch.json"]
+    assert os.stat("out/14_secret_s.json").st_mode & 0o777 == 0o600

@@ -1,0 +1,150 @@
+"""YAML, Kustomize and Helm, with the real programs."""
+
+import base64
+import http.server
+import os
+import subprocess
+import threading
+from functools import partial
+
+import pytest
+
+from pulumi_k8s import testing
+from pulumi_k8s.core.v1 import ConfigMap
+
+OBJECTS = """
+    apiVersion: v1
+    kind: List
+    items:
+    - {apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {key: value}}
+    ---
+    {apiVersion: example.com/v1, kind: Widget, metadata: {name: w}, size: 0644}
+"""
+FILES = {
+    "base/objects.yaml": OBJECTS,
+    "base/kustomization.yaml": "resources: [objects.yaml]",
+    "chart/Chart.yaml": "{apiVersion: v2, name: chart, version: 1.0.0}",
+    "chart/values.yaml": "{word: default, count: 1}",
+    "chart/templates/all.yaml": """
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: {{ .Release.Name }}}
+        data: {word: "say {{ .Values.word }}", encoded: {{ .Values.word | b64enc }}, count: "{{ .Values.count }}"}
+        ---
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: hook, annotations: {helm.sh/hook: pre-install}}
+        ---
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: test, annotations: {helm.sh/hook: test}}
+        {{ if eq (int .Values.count) 0 }}{{ fail .Values.word }}{{ end }}
+    """,
+    "more.yaml": "{word: file, count: 2}",
+}
+CHARTS = {
+    "v3": "k8s.helm.v3.Chart('r', k8s.helm.v3.LocalChartOpts('chart', namespace='ns', values=VALUES))",
+    "v4": "k8s.helm.v4.Chart('r', chart='./chart', namespace='ns', values=VALUES)",
+    "release": "k8s.helm.v3.Release('r', chart='./chart', namespace='ns', values=VALUES)",
+}
+
+
+@pytest.mark.parametrize(
+    "component",
+    [
+        "yaml.ConfigFile('g', 'base/objects.yaml')",
+        "yaml.ConfigGroup('g', files=['base/o*.yaml'])",
+        "kustomize.Directory('g', 'base')",
+        "yaml.v2.ConfigFile('g', file='base/objects.yaml')",
+        "yaml.v2.ConfigGroup('g', files=['base/o*.yaml'])",
+        "yaml.v2.ConfigGroup('g', yaml=open('base/objects.yaml').read(), resource_prefix='')",
+        "kustomize.v2.Directory('g', directory='base')",
+    ],
+)
+def test_a_component_gives_its_children(project, with_tools, component):
+    program = f"pulumi.export('key', k8s.{component}.get_resource('v1/ConfigMap', 'a').data['key'])"
+    result = testing.render(project(program, FILES))
+    assert result.objects == [
+        {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "a"}, "data": {"key": "value"}},
+        {"apiVersion": "example.com/v1", "kind": "Widget", "metadata": {"name": "w"}, "size": 420},
+    ]
+    assert result.exports == {"key": "value"}
+
+
+@pytest.mark.parametrize("component", ["ConfigFile('g', 'f.yaml')", "v2.ConfigFile('g', file='f.yaml')"])
+def test_children_are_checked_and_their_secrets_redacted(project, cli, component):
+    secret = "{apiVersion: v1, kind: Secret, metadata: {name: s, lables: {}}, stringData: {a: hunter2}}"
+    status, out, err = cli(project(f"k8s.yaml.{component}", {"f.yaml": secret}))
+    assert (status, err.count("metadata.lables")) == (0, 1)
+    assert "a: <secret>" in out and "hunter2" not in out + err
+
+
+@pytest.mark.parametrize("kind", CHARTS)
+def test_a_chart_is_rendered_and_its_secret_values_stay_secret(project, cli, with_tools, kind):
+    values = "{'word': pulumi.Output.secret('hunter2'), 'count': pulumi.Config().get_int('count', 3)}"
+    folder = project(CHARTS[kind].replace("VALUES", values), FILES)
+    result = testing.render(folder)
+    assert result.get(ConfigMap, "r", "ns").data == {"word": "say hunter2", "encoded": "aHVudGVyMg==", "count": "3"}
+    assert [obj["metadata"]["name"] for obj in result.objects] == (["r"] if kind == "v4" else ["hook", "r"])
+    assert cli(folder)[1].endswith('data:\n  count: "3"\n  encoded: <secret>\n  word: <secret>\n')
+    status, _, err = cli(folder, "--config", "count=0")
+    assert status == 1 and "__main__.py:3" in err and "`helm template` failed" in err and "hunter2" not in err
+
+
+def test_values_win_over_value_files(project, with_tools):
+    files = "value_yaml_files=[pulumi.FileAsset('more.yaml')]"
+    program = f"k8s.helm.v4.Chart('r', chart='./chart', {files}, values={{'word': pulumi.StringAsset('asset')}})"
+    data = testing.render(project(program, FILES)).get(ConfigMap, "r").data
+    assert (data["word"], data["count"]) == ("say asset", "2")
+
+
+@pytest.mark.parametrize(
+    ("program", "tool"),
+    [*((chart, "helm") for chart in CHARTS.values()), ("k8s.kustomize.Directory('g', 'base')", "kustomize")],
+)
+def test_a_missing_program_is_named(project, cli, monkeypatch, program, tool):
+    folder = project(program.replace("VALUES", "{}"), FILES)
+    monkeypatch.setenv("PATH", str(folder))
+    status, _, err = cli(folder)
+    assert status == 1 and f"needs the `{tool}` program, which is not on PATH" in err
+
+
+def test_kubectl_stands_in_for_kustomize(project, tool_path, monkeypatch):
+    folder = project("k8s.kustomize.v2.Directory('g', directory='base', namespace='ns')", FILES)
+    (folder / "kubectl").symlink_to(tool_path / "kubectl")
+    monkeypatch.setenv("PATH", str(folder))
+    assert testing.render(folder).get(ConfigMap, "a", "ns").data == {"key": "value"}
+
+
+class PrivateRepository(http.server.SimpleHTTPRequestHandler):
+    def do_GET(self):
+        if self.headers["Authorization"] == "Basic " + base64.b64encode(b"me:hunter2").decode():
+            return super().do_GET()
+        self.send_error(401)
+
+    def log_message(self, *_):
+        pass
+
+
+def test_helm_sees_no_cluster_and_no_password_on_its_command_line(project, cli, with_tools, tool_path, monkeypatch):
+    program = """
+        config = pulumi.Config()
+        repository = {"repo": config.require("repo"), "username": "me", "password": config.require("password")}
+        k8s.helm.v4.Chart("r", chart="chart", version="1.0.0", repository_opts=repository)
+    """
+    spy = f'#!/bin/sh\necho "$KUBECONFIG$HELM_KUBETOKEN $*" >> "$0.log"\nexec {tool_path}/helm "$@"'
+    served, folder = project(files=FILES | {"bin/helm": spy}, folder="served"), project(program)
+    subprocess.run("helm package chart && helm repo index .", shell=True, cwd=served, check=True, capture_output=True)
+    (served / "bin/helm").chmod(0o755)
+    monkeypatch.setenv("PATH", str(served / "bin"), prepend=os.pathsep)
+    monkeypatch.setenv("HELM_KUBETOKEN", "ambient")
+    with http.server.HTTPServer(("127.0.0.1", 0), partial(PrivateRepository, directory=served)) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        repo = f"repo=http://127.0.0.1:{server.server_port}"
+        accepted = cli(folder, "--config", repo, "--config", "password=hunter2")
+        refused = cli(folder, "--config", repo, "--config", "password=hunter3")
+        server.shutdown()
+    assert "word: say default" in accepted[1]
+    assert refused[0] == 1 and "401" in refused[2] and "hunter" not in refused[2]
+    calls = (served / "bin/helm.log").read_text().splitlines()
+    assert len(calls) == 3 and all(call.startswith("/dev/null ") and "hunter" not in call for call in calls)
