@@ -12,12 +12,14 @@ from typing import Any
 import pulumi
 
 from .._tables import ResourceSpec
+from .._validation.exceptions import is_demanded
 from .._validation.findings import Finding, Severity
 from .._validation.objects import check_object
+from .._validation.values import UNKNOWN
 from .caller import Caller
 from .encoder import Encoder
 from .errors import ValidationError
-from .settings import Mode, read_settings
+from .settings import Mode, has_own_autonaming, read_settings
 
 _INPUTS = "_k8s_inputs"
 _UNFIT_PULUMI = (
@@ -40,17 +42,28 @@ class Inputs(Mapping[str, Any]):
         self._keys: list[str] = []
         self._wire: dict[str, Any] = {}
         self._encoder: Encoder | None = None
+        self._auto_name: object = name
+        self._option_findings: list[Finding] = []
 
     def refuse_missing(self, fields: Mapping[str, Any]) -> None:
         """In every mode, and before transformations run, as pulumi_kubernetes does."""
         for field in self._spec.inputs.required:
-            if fields.get(field.name) is None:
+            if fields.get(field.name) is None and is_demanded(self._spec.inputs, field, self._settings.kube_version):
                 raise ValidationError(f"{self._heading()}: Missing required property {field.name!r}")
+
+    def with_wire_paths(self, opts: pulumi.ResourceOptions) -> pulumi.ResourceOptions:
+        if opts.ignore_changes or opts.replace_on_changes or opts.hide_diffs:
+            from .paths import with_wire_paths
+
+            opts, self._option_findings = with_wire_paths(self._spec, opts)
+        return opts
 
     def begin(self, given: Mapping[str, Any], opts: pulumi.ResourceOptions) -> None:
         """Raises at once, on the user's line, when all is known and nothing that the program adds could mend it."""
         if opts.id is not None or opts.urn is not None:  # only read; but a transformation may have given it props
             self._settings = self._settings._replace(mode=Mode.OFF)
+        if opts.import_:
+            self._auto_name = UNKNOWN
         self._given = given
         self._keys = list(given)
         encoder = self._encode()
@@ -82,6 +95,8 @@ class Inputs(Mapping[str, Any]):
 
     def _encode(self) -> Encoder:
         encoder = self._encoder = self._ENCODER(self._settings.kube_version)
+        encoder.is_partial = self._spec.role == "patch"
+        encoder.findings += self._option_findings
         given = {key: value for key, value in self._given.items() if value is not None}
         self._wire = encoder.walk_object(given, self._spec.inputs, ())
         if not encoder.is_waiting:
@@ -89,8 +104,12 @@ class Inputs(Mapping[str, Any]):
         return encoder
 
     def _apply_rules(self, encoder: Encoder) -> None:
-        if self._settings.mode is not Mode.OFF and self._spec.kind:
-            encoder.findings += check_object(self._spec, self._wire, self._name, self._settings.kube_version)
+        if self._settings.mode is not Mode.OFF and self._spec.role in ("kind", "patch", "list"):
+            target = self._settings.kube_version
+            findings = check_object(self._spec, self._wire, self._auto_name, target, encoder)
+            if findings and has_own_autonaming():  # asked last, as reading the config is slow
+                findings = check_object(self._spec, self._wire, UNKNOWN, target, encoder)
+            encoder.findings += findings
 
     def _finish(self, encoder: Encoder) -> None:
         self._report(encoder)
@@ -149,5 +168,6 @@ def _hand_over(args: pulumi.ResourceTransformationArgs) -> pulumi.ResourceTransf
     inputs: Inputs | None = vars(args.resource).pop(_INPUTS, None)
     if inputs is None:  # a child of ours from another SDK
         return None
-    inputs.begin(args.props, args.opts)
-    return pulumi.ResourceTransformationResult(inputs, args.opts)
+    opts = inputs.with_wire_paths(args.opts)
+    inputs.begin(args.props, opts)
+    return pulumi.ResourceTransformationResult(inputs, opts)

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 from enum import Enum
+from functools import cache
 from typing import NamedTuple
 
 import pulumi
 
-from .._validation.releases import parse_release
+from .._validation.releases import parse_release, why_uncertain
 from .errors import ValidationError
 
 
@@ -33,9 +34,23 @@ def read_settings() -> Settings:
     except ValueError:
         raise ValidationError(f"{mode_source} is {mode!r}; it takes error, warn or off") from None
     try:
-        return Settings(parsed_mode, parse_release(version) if version else None)
+        release = parse_release(version) if version else None
     except ValueError as error:
         raise ValidationError(f"{version_source}: {error}") from None
+    if release and parsed_mode is not Mode.OFF:
+        _warn_once_if_unknown(release)
+    return Settings(parsed_mode, release)
+
+
+def has_own_autonaming() -> bool:
+    """Whether the stack tells Pulumi to name resources in another way than `<name>-<8 hex digits>`."""
+    return pulumi.runtime.get_config("pulumi:autonaming") is not None
+
+
+@cache
+def _warn_once_if_unknown(release: str) -> None:
+    if doubt := why_uncertain(release):
+        pulumi.log.warn(doubt)
 
 
 def _setting(variable: str, key: str) -> tuple[str, str]:

@@ -10,6 +10,9 @@ from .values import NO_VALUE
 Path: TypeAlias = tuple[str | int, ...]
 """From the object's top, in wire names. A key that the schema lacks stands as it was written."""
 
+VALUE = "{the value}"
+"""In a problem, stands where the value is shown."""
+
 
 class Severity(Enum):
     WARNING = "warning"
@@ -34,4 +37,8 @@ class Finding(NamedTuple):
     at_key: bool = False
     """The fault is in the path's last key, not in its value."""
     related: tuple[Path, ...] = ()
-    """Other places whose values `detail` quotes."""
+    """Other places that the finding depends on. `detail` may quote their values."""
+
+    def under(self, prefix: Path) -> Finding:
+        """As seen from further up."""
+        return self._replace(path=(*prefix, *self.path), related=tuple((*prefix, *path) for path in self.related))

@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from .._tables import ObjectType, Shape
-from .findings import Finding, Path, Severity
-from .values import NO_VALUE
+from .findings import VALUE, Finding, Path, Severity
+from .values import NO_VALUE, REDACTED
 
 _LONGEST_VALUE = 80
 
@@ -20,7 +20,7 @@ def describe_findings(
     lines = []
     for finding in findings:
         label = "warning: " if stops and finding.severity is Severity.WARNING else ""
-        place = spell_path(finding.path, type_, given)
+        place = spell_place(finding, type_, secrets, given)
         lines.append(f"  {label}{place}{': ' * bool(place)}{describe(finding, secrets)}")
     return "\n".join([f"{heading}{' is invalid' * stops}:", *lines])
 
@@ -33,7 +33,20 @@ def describe(finding: Finding, secrets: Collection[Path]) -> str:
     )
     shown = "" if is_secret else _shown(finding.value)
     mend = finding.mend if is_secret else finding.detail or finding.mend
+    if VALUE in finding.problem:
+        return f"{finding.problem.replace(VALUE, shown or REDACTED)}. {mend}".strip()
     return f"{finding.problem}{shown and f' (got {shown})'}. {mend}".strip()
+
+
+def spell_place(
+    finding: Finding, type_: ObjectType | None, secrets: Collection[Path], given: Any = None, *, python: bool = True
+) -> str:
+    """A faulty key inside a secret is hidden unless it is a plain word: `{user:hunter2}` is one key in YAML."""
+    path = finding.path
+    is_inside = any(len(path) > len(secret) and path[: len(secret)] == secret for secret in secrets)
+    if finding.at_key and is_inside and not str(path[-1]).isidentifier():
+        return f"{spell_path(path[:-1], type_, given, python=python)}[{REDACTED}]"
+    return spell_path(path, type_, given, python=python)
 
 
 def spell_path(path: Path, type_: ObjectType | None, given: Any = None, *, python: bool = True) -> str:
@@ -68,6 +81,8 @@ def _child(given: Any, key: str | int) -> object:
 def _shown(value: object) -> str:
     """Only scalars are shown: a secret may sit anywhere inside anything else."""
     if value is NO_VALUE or not isinstance(value, str | int | float):
+        return ""
+    if isinstance(value, int) and value.bit_length() > 256:  # Python refuses to print the longest
         return ""
     text = json.dumps(value, ensure_ascii=False) if isinstance(value, str) else repr(value)
     return text if len(text) <= _LONGEST_VALUE else text[:_LONGEST_VALUE] + "..."

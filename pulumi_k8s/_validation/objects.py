@@ -2,34 +2,105 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any
 
-from .._tables import ResourceSpec
-from .findings import Finding, Severity
+from .._tables import ResourceSpec, find_kind
+from .findings import Finding, Path, Severity
 from .releases import why_absent
 from .values import UNKNOWN
 
+if TYPE_CHECKING:
+    from .walker import Walker
+
 
 def check_object(
-    spec: ResourceSpec, wire: dict[str, Any], resource_name: str | None, kube_version: str | None
+    spec: ResourceSpec,
+    wire: dict[str, Any],
+    resource_name: object,
+    kube_version: str | None,
+    walker: Walker | None = None,
 ) -> list[Finding]:
-    """`wire` may hold UNKNOWN, and values of the wrong type, anywhere. `resource_name` is None for a file."""
-    findings = _check_api_version(spec, kube_version)
-    metadata = wire.get("metadata")
-    if spec.role == "patch" and metadata is not UNKNOWN and not (isinstance(metadata, dict) and metadata.get("name")):
-        mend = "It names the object to change."
-        findings.append(Finding((), "a Patch needs metadata.name", mend=mend, may_be_mended=True))
-    return findings
+    """`wire` may hold UNKNOWN, and values of the wrong type, anywhere.
+
+    `resource_name` is what Pulumi names an unnamed object after: None for a file, and UNKNOWN if we cannot tell. The
+    `walker` that made `wire` knows what is unchecked, and what is reported already.
+    """
+    python = walker.spells_python_names if walker else resource_name is not None
+    findings = list(_apply_rules(spec, wire, resource_name, python))
+    if findings and walker:
+        findings = list(_unexplained(findings, walker))
+    return _check_api_version(spec, kube_version) + findings
+
+
+def _apply_rules(spec: ResourceSpec, wire: dict[str, Any], resource_name: object, python: bool) -> Iterator[Finding]:
+    from .rules import apply_rules  # not at start-up: with validation off they are never needed
+    from .rules.names import check_identity
+
+    if spec.role != "list":
+        yield from check_identity(spec, wire, resource_name)
+        yield from apply_rules(spec, wire, python=python)
+    elif type(wire.get("items")) is list and (kind := find_kind(spec.table.sibling(""), spec.api_version, spec.kind)):
+        for index, item in enumerate(wire["items"]):
+            if type(item) is dict:
+                yield from (finding.under(("items", index)) for finding in _apply_rules(kind, item, UNKNOWN, python))
+
+
+def _unexplained(findings: Iterable[Finding], walker: Walker) -> Iterator[Finding]:
+    """Leaves out what is about an unchecked value, or follows from a fault that is reported already."""
+    faults = [finding for finding in walker.findings if finding.severity is not Severity.WARNING]
+    exempt = walker.unchecked | {fault.path for fault in faults if fault.at_key or not fault.may_be_mended}
+    # A field that we do not know may be the one that a rule misses.
+    has_strangers = {path[:-1] for path in walker.strangers}
+    reported: set[tuple[Path, bool]] = set()
+    for finding in findings:
+        path = finding.path
+        places = (path, *finding.related)
+        if any(place[:length] in exempt for place in places for length in range(1, len(place) + 1)):
+            continue
+        if finding.may_be_mended and any(place in has_strangers for place in places):
+            continue
+        if finding.may_be_mended or (path, finding.at_key) not in reported:
+            yield finding
+        reported.add((path, finding.at_key))
 
 
 def _check_api_version(spec: ResourceSpec, kube_version: str | None) -> list[Finding]:
     lifespan, what = spec.lifespan, f"{spec.api_version} {spec.kind}"
     if lifespan is None:
         return []
-    mend = f"Use {spec.replacement}." if spec.replacement else ""
     if kube_version and (reason := why_absent(lifespan, kube_version)):
-        return [Finding((), f"Kubernetes {kube_version} has no {what}: {reason}", mend=mend)]
+        return [Finding((), f"Kubernetes {kube_version} has no {what}: {reason}", mend=_instead(spec, kube_version))]
     if lifespan.removed:
-        problem = f"{what} was removed in Kubernetes {lifespan.removed}"
-        return [Finding((), problem, mend=mend, severity=Severity.WARNING)]
+        problem = f"{what} {'is' if kube_version else 'was'} removed in Kubernetes {lifespan.removed}"
+        return [Finding((), problem, mend=_instead(spec, kube_version), severity=Severity.WARNING)]
     return []
+
+
+def _instead(spec: ResourceSpec, kube_version: str | None) -> str:
+    """Never recommends a version that the target lacks."""
+    root = spec.table.sibling("")
+    api_version, _, kind = (spec.replacement or "").partition(" ")
+    successor = find_kind(root, api_version, kind) if "/" in api_version else None
+    if kube_version is None or (spec.replacement and (successor is None or _is_in(successor, kube_version))):
+        return f"Use {spec.replacement}." if spec.replacement else ""
+    versions = (alias.split(":")[1] for alias in spec.aliases)
+    others = [other for version in versions if (other := find_kind(root, version, spec.kind))]
+    served = [other for other in others if _is_in(other, kube_version) and _outlasts(other, spec, kube_version)]
+    if served:
+        return f"Use {max(served, key=_last_release).api_version} {spec.kind}."
+    since = successor and successor.lifespan and successor.lifespan.since
+    return f"From {since} on, use {spec.replacement}." if since else ""
+
+
+def _is_in(spec: ResourceSpec, release: str) -> bool:
+    return spec.lifespan is None or why_absent(spec.lifespan, release) is None
+
+
+def _outlasts(other: ResourceSpec, spec: ResourceSpec, release: str) -> bool:
+    return not _is_in(spec, release) or _last_release(other) > _last_release(spec)
+
+
+def _last_release(spec: ResourceSpec) -> float:
+    removed = spec.lifespan and spec.lifespan.removed
+    return int(removed.partition(".")[2]) if removed else float("inf")

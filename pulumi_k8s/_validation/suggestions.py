@@ -3,56 +3,76 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
+from functools import lru_cache
 
 from .._tables import Field, ObjectType, Shape
 from .findings import Finding, Path, Severity
 
-_SEARCH_DEPTH = 4
+_FARTHEST = 4
+"""How many levels up and down we look for the home of a misplaced field."""
 
 
 def nearest(word: str, candidates: Iterable[str], cutoff: float = 0.75) -> str | None:
     """Case and separators do not count as differences."""
     by_letters = {_letters(candidate): candidate for candidate in candidates}
-    matches = get_close_matches(_letters(word), by_letters, n=1, cutoff=cutoff)
+    matches = get_close_matches(_letters(word)[:100], by_letters, n=1, cutoff=cutoff)
     return by_letters[matches[0]] if matches else None
 
 
+@lru_cache(maxsize=1000)
+def field_meant(type_: ObjectType, key: str, cutoff: float = 0.75) -> Field | None:
+    wire = nearest(key, type_.by_wire, cutoff)
+    return type_.by_wire[wire] if wire else None
+
+
 def mend_unknown_keyword(type_: ObjectType, key: str) -> str:
-    return _redirect(type_, key, python=True) or ""
+    return _redirect([("", type_)], key, python=True) or ""
 
 
-def mend_unknown_field(type_: ObjectType, key: str, *, python: bool) -> str:
+def mend_unknown_field(
+    type_: ObjectType, key: str, *, python: bool, root: ObjectType | None = None, path: Path = ()
+) -> str:
+    """`path` leads from `root` to the object that has the key."""
+    ancestors = list(_ancestors(root, path, python)) if root else []
+    if not ancestors or ancestors[-1][1] is not type_:
+        ancestors = [("", type_)]
     fallback = "If it is newer than this SDK, wrap its value in pulumi_k8s.unchecked()." if python else ""
-    return _redirect(type_, key, python=python) or fallback
+    return _redirect(ancestors, key, python=python) or fallback
 
 
 def mend_wrong_type(value: object, shape: Shape | None) -> str:
     kind = shape.kind if shape else "any"
     if isinstance(value, bytes | bytearray):
         return "Call .decode() on it."
-    if kind == "list":
-        return "Put it in a list." if isinstance(value, str | int | float | dict) else "Call list() on it."
+    if hasattr(value, "isoformat"):
+        return "Call .isoformat() on it."
+    if shape and kind == "list":
+        return _mend_not_a_list(value, shape.item)
+    if kind == "string" and isinstance(value, bool):
+        return 'Put it in quotes, as in "true".'
     if kind == "string" and isinstance(value, int | float):
         return "Put it in quotes."
-    if kind in ("integer", "number", "boolean") and isinstance(value, str):
-        return "Write it without quotes."
+    if kind in ("integer", "number") and isinstance(value, str):
+        return "Write it without quotes." if re.fullmatch(r"-?[0-9.]+", value) else ""
+    if kind == "boolean" and isinstance(value, str):
+        return "Write it without quotes." if value.lower() in ("true", "false") else ""
+    if kind in ("object", "map") and isinstance(value, list) and all(isinstance(item, Mapping) for item in value):
+        return "Give its entries without a list around them."
     return ""
 
 
-def not_in_enum(value: str | float, shape: Shape, path: Path) -> Finding:
-    """A newer cluster may know more values, so for a built-in kind only a near miss is an error."""
-    allowed = ", ".join(str(each) for each in shape.enum if each != "")
-    near = nearest(value, map(str, shape.enum), cutoff=0.8) if isinstance(value, str) and value else None
-    return Finding(
-        path,
-        "is not one of the known values",
-        value,
-        f"They are: {allowed}.",
-        f"Did you mean {near}?" if near else "",
-        Severity.WARNING if shape.enum_may_grow and not near else Severity.ERROR,
-    )
+def not_in_enum(value: str | float, enum: Sequence[object], path: Path, *, may_grow: bool) -> Finding:
+    """A newer cluster may know more values of a built-in kind, so there only a slip of the hand is an error."""
+    names = [str(each) for each in enum if each != ""]
+    slip = next((name for name in names if is_slip(str(value), name)), None)
+    near = slip or nearest(str(value), names, cutoff=0.6)
+    mend = f"They are: {', '.join(names)}."
+    could_be_new = may_grow and value != "" and not slip and not _has_stray_characters(str(value), names)
+    severity = Severity.WARNING if could_be_new else Severity.ERROR
+    detail = f"Did you mean {near}? {mend * (not slip)}".strip() if near else ""
+    return Finding(path, "is not one of the known values", value, mend, detail, severity)
 
 
 def not_a_quantity(value: str, path: Path) -> Finding:
@@ -62,41 +82,110 @@ def not_a_quantity(value: str, path: Path) -> Finding:
         number, unit = match[1], match[2].upper()
         decimal = f"{number}{'k' if unit == 'K' else unit} or " * (not match[3])
         detail = f"Did you mean {decimal}{number}{unit}i?"
-    return Finding(path, "is not a quantity", value, "Write a number with a suffix such as m, k, M, Mi or Gi.", detail)
+    mend = "Write a number with a suffix such as m, k, M, Mi or Gi."
+    if re.fullmatch(r"\s*(?:[+-]?\.?(?:[KMGTPE]i|[numkMGTP])|[+-]\.?|\.)\s*", value):
+        return Finding(path, "has no digits, and counts as 0", value, mend, severity=Severity.WARNING)
+    return Finding(path, "is not a quantity", value, mend, detail)
 
 
-def not_base64(value: str, path: Path) -> Finding:
+def not_base64(path: Path) -> Finding:
+    """The value is never shown: such fields hold keys and certificates."""
     plain_field = {"data": "string_data (stringData)", "binaryData": "data"}.get(str(path[-2]) if path[1:] else "")
     mend = f"Encode it, or put plain text under {plain_field}." if plain_field else "Encode it."
-    return Finding(path, "is not base64", value, mend)
+    return Finding(path, "is not base64", mend=mend)
 
 
-def _redirect(type_: ObjectType, key: str, *, python: bool) -> str | None:
-    def spelt(field: Field) -> str:
-        return field.name if python else field.wire
+def _mend_not_a_list(value: object, item: Shape) -> str:
+    fields = item.type.by_any_spelling if item.kind == "object" else {}
+    if isinstance(value, Mapping) and not any(key in fields and key not in ("name", "value") for key in value):
+        if "name" in fields and "value" in fields and "name" not in value:
+            return 'Write each entry as {"name": ..., "value": ...}, in a list.'
+        if "name" in fields and value and all(isinstance(each, Mapping) for each in value.values()):
+            return 'Write a list, with each key as the "name" of its item.'
+    if isinstance(value, str) and " " in value and item.kind == "string":
+        return "Put it in a list, with an item for each part."
+    is_iterable = isinstance(value, Iterable) and not isinstance(value, str | Mapping)
+    return "Call list() on it." if is_iterable else "Put it in a list."
 
-    names = [spelt(field) for field in type_.fields]
-    if same := nearest(key, names, cutoff=1.0):
-        return f"Did you mean {same}?"
-    level, seen = [("", type_)], {type_}
-    for _ in range(_SEARCH_DEPTH):
-        level = [
-            (f"{prefix}.{spelt(field)}{'[]' * (field.shape.kind == 'list')}".lstrip("."), inner)
+
+def is_slip(given: str, known: str) -> bool:
+    """Another case, two letters swapped, or one letter wrong; not what sets IPv4 and IPv6, or HTTP and HTTPS, apart."""
+    first, second = _letters(given), _letters(known)
+    if first == second:
+        return True
+    while first and second and first[0] == second[0]:
+        first, second = first[1:], second[1:]
+    while first and second and first[-1] == second[-1]:
+        first, second = first[:-1], second[:-1]
+    if not (first + second).isalpha():
+        return False
+    if len(first) == 2 and first == second[::-1]:
+        return len(known) > 2
+    is_word = len(known) > 4 and not known.isupper() and "." not in known
+    return is_word and len(first) <= 1 and len(second) <= 1
+
+
+def _has_stray_characters(given: str, names: Sequence[str]) -> bool:
+    """As in `TCP/UDP` or `"Always"`: a known value with something around it that no value of this enum has."""
+    word = re.compile(r"[A-Za-z][A-Za-z0-9]*").fullmatch
+    return not word(given) and all(map(word, names)) and any(name in given for name in names)
+
+
+def _redirect(ancestors: Sequence[tuple[str, ObjectType]], key: str, *, python: bool) -> str | None:
+    """`ancestors` ends with the object that has the key. Each comes with its path."""
+    type_ = ancestors[-1][1]
+    field = field_meant(type_, key, 0.85)
+    if field is None or _letters(field.wire) != _letters(key):
+        homes = _homes(ancestors, key, python)
+        if homes and field is None:
+            return f"It belongs {' or '.join(f'under {home}' if home else 'at the top' for home in homes[:3])}."
+        field = field or field_meant(type_, key)
+    return f"Did you mean {_spelt(field, python)}?" if field else None
+
+
+def _homes(ancestors: Sequence[tuple[str, ObjectType]], key: str, python: bool) -> list[str]:
+    """The nearest objects that have such a field: below, above or beside."""
+    level, seen = [ancestors[-1]], {type_ for _, type_ in ancestors}
+    for distance in range(1, _FARTHEST + 1):
+        above = [ancestors[-1 - distance]] if distance < len(ancestors) else []
+        level = above + [
+            (f"{prefix}.{_spelt(field, python)}{'[]' * (field.shape.kind == 'list')}".lstrip("."), inner)
             for prefix, outer in level
             for field in outer.fields
             if field.wire != "status" and (inner := _object_within(field.shape)) and inner not in seen
+            if not (_is_volume_source(inner) and _is_volume_source(ancestors[-1][1]))  # a volume has only one
         ]
         seen.update(inner for _, inner in level)
-        homes = [prefix for prefix, inner in level if key in inner.by_any_spelling]
-        if homes and not nearest(key, names, cutoff=0.85):
-            return f"It belongs under {' or '.join(homes[:3])}."
-    near = nearest(key, names)
-    return near and f"Did you mean {near}?"
+        if homes := [prefix for prefix, inner in level if key in inner.by_any_spelling]:
+            return homes
+    return []
+
+
+def _ancestors(root: ObjectType, path: Path, python: bool) -> Iterator[tuple[str, ObjectType]]:
+    yield "", root
+    text, type_ = "", root
+    for step, following in zip(path, (*path[1:], None), strict=False):
+        if isinstance(step, str):
+            field = type_.by_any_spelling.get(step)
+            inner = _object_within(field.shape) if field else None
+            if field is None or inner is None:
+                return
+            index = f"[{following}]" if isinstance(following, int) else ""
+            text, type_ = f"{text}.{_spelt(field, python)}{index}".lstrip("."), inner
+            yield text, type_
 
 
 def _object_within(shape: Shape) -> ObjectType | None:
     shape = shape.item if shape.kind == "list" else shape
     return shape.type if shape.kind == "object" else None
+
+
+def _is_volume_source(type_: ObjectType) -> bool:
+    return type_.plain.name.endswith("VolumeSource")
+
+
+def _spelt(field: Field, python: bool) -> str:
+    return field.name if python else field.wire
 
 
 def _letters(word: str) -> str:

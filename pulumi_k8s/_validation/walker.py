@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from .._tables import SDK, Field, ObjectType, Shape
+from .exceptions import is_demanded
 from .findings import Finding, Path, Severity
 from .releases import why_absent
 from .scalars import SHORTEST_OUTPUT_TEXT, check_count, check_scalar, fits, is_status, needed
@@ -154,7 +155,8 @@ class Walker:
         item_shape = self._item_shape(value, shape, "list", path)
         wire: list[Any] = []
         for index, item in enumerate(value):
-            wire.append(self.walk(item, item_shape, (*path, index), wire))
+            is_allowed_null = item is None and shape is not None and shape.null_items
+            wire.append(None if is_allowed_null else self.walk(item, item_shape, (*path, index), wire))
         return wire
 
     def _item_shape(self, value: Any, shape: Shape | None, kind: str, path: Path) -> Shape | None:
@@ -169,7 +171,10 @@ class Walker:
 
     def _check_count(self, value: Any, limits: Mapping[str, Any], path: Path) -> None:
         if isinstance(value, Mapping):  # a null counts only where it is allowed, and an unknown may be null
-            counts, unit = (len(value), sum(value[key] is not None and value[key] is not UNKNOWN for key in value)), "Properties"
+            counts, unit = (
+                (len(value), sum(value[key] is not None and value[key] is not UNKNOWN for key in value)),
+                "Properties",
+            )
         else:
             counts, unit = (len(value), len(value)), "Items"
         finding = check_count(counts[0], limits, unit, path) and check_count(counts[1], limits, unit, path)
@@ -179,10 +184,13 @@ class Walker:
     def _check_required(self, type_: ObjectType, field: Field, wire: dict[str, Any], path: Path) -> None:
         value = wire.get(field.sent, wire.get(field.wire))
         is_empty = isinstance(value, str | list) and fits(value, field.shape) and field.shape.kind in ("string", "list")
-        if not (value is None or is_empty) or self.is_partial or is_status(path) or (*path, field.sent) in self.unchecked:
+        if (
+            not (value is None or is_empty)
+            or self.is_partial
+            or is_status(path)
+            or (*path, field.sent) in self.unchecked
+        ):
             return
-        from .exceptions import is_demanded
-
         if not is_demanded(type_, field, self._kube_version, is_empty=is_empty):
             return
         if is_empty:
@@ -199,11 +207,9 @@ class Walker:
         return not type_.open and any(key not in fields and field_meant(type_, key) is field for key in wire)
 
     def _report_null_item(self, shape: Shape, path: Path) -> None:
-        """A built-in kind reads it as an empty value. A CRD refuses it unless it is nullable, which tables omit."""
+        """A built-in kind reads it as an empty value. A CRD refuses it, unless it gives the item a default."""
         if shape.kind == "any" or is_status(path):
             return
-        from .exceptions import is_demanded
-
         is_refused = shape.table.package == SDK and (
             any(is_demanded(shape.type, field, self._kube_version) for field in shape.type.required)
             if shape.kind == "object"

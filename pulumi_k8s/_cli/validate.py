@@ -1,0 +1,111 @@
+"""Checks manifests against Kubernetes' schema and the API server's rules, with no cluster.
+
+The exit status is 0 with no error (warnings are allowed), 1 with errors, and 2 for a wrong use.
+"""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from pulumi_k8s_generator.yamlio import Document, YamlError, find_inputs, kubernetes_objects, read_file
+
+from .._tables import SDK, ResourceSpec, Table, find_kind, table_of
+from .._validation.files import Verdict, check_manifest
+from .._validation.findings import Finding, Severity
+from .._validation.messages import describe, spell_place
+from .._validation.releases import parse_release, why_uncertain
+from ._report import Entry, Report
+from .errors import UsageError
+
+EXAMPLE = """\
+  pulumi-k8s validate manifests/ --kube-version 1.34
+  helm template ./chart | pulumi-k8s validate - --crds crds/"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "paths", nargs="+", metavar="PATH", help="a YAML or JSON file, a folder, or - for standard input"
+    )
+    parser.add_argument("--kube-version", metavar="RELEASE", help="refuse kinds and fields that this release lacks")
+    parser.add_argument(
+        "--crds", action="append", default=[], metavar="PATH", help="also check the kinds of these CRDs (repeatable)"
+    )
+    parser.add_argument("--format", choices=("text", "json"), default="text", help="of the report (default: text)")
+
+
+def run(options: argparse.Namespace) -> int:
+    try:
+        kube_version = None if options.kube_version is None else parse_release(options.kube_version)
+    except ValueError:
+        raise UsageError(f"--kube-version takes a release such as 1.34, not {options.kube_version!r}") from None
+    if "-" in options.paths and "-" in options.crds:
+        raise UsageError("standard input can hold the manifests or the CRDs, not both")
+    report = Report(as_json=options.format == "json")
+    if kube_version and (doubt := why_uncertain(kube_version)):
+        report.note(doubt)
+    checker = _Checker([table_of(SDK), *_crd_tables(options.crds)], kube_version, report)
+    for name in find_inputs(options.paths, on_error=checker.unreadable):
+        report.files += 1
+        for document in read_file(name, on_error=checker.unreadable):
+            checker.check(document)
+    report.finish()
+    return int(report.errors > 0)
+
+
+def _crd_tables(sources: Sequence[str]) -> list[Table]:
+    if not sources:
+        return []
+    from ._sources import load_sources, tables_in_memory
+
+    return [tables_in_memory(load_sources(sources))]
+
+
+class _Checker:
+    def __init__(self, roots: Sequence[Table], kube_version: str | None, report: Report) -> None:
+        self._roots = roots
+        self._kube_version = kube_version
+        self._report = report
+        self._find = cache(self._find_kind)
+
+    def unreadable(self, error: YamlError) -> None:
+        self._report.add(Entry(error.source, error.line, error.column, "error", error.cause))
+
+    def check(self, document: Document) -> None:
+        for duplicate in document.duplicate_keys:
+            self._report.add(Entry(duplicate.source, duplicate.line, duplicate.column, "warning", duplicate.cause))
+        for manifest in kubernetes_objects(document, on_error=self.unreadable):
+            for entry in sorted(self._entries(manifest), key=lambda entry: (entry.line, entry.column)):
+                self._report.add(entry)
+
+    def _entries(self, manifest: Document) -> Iterator[Entry]:
+        api_version, kind = manifest.value["apiVersion"], manifest.value["kind"]
+        spec, slip = self._find(api_version, kind)
+        if spec is None:
+            self._report.without_schema[api_version, kind] += 1
+            findings, secrets = Verdict([slip] if slip else [], set())
+        else:
+            self._report.checked += 1
+            findings, secrets = check_manifest(spec, manifest.value, self._kube_version)
+        metadata = manifest.value.get("metadata")
+        name = metadata.get("name") if isinstance(metadata, dict) else None
+        for finding in findings:
+            yield Entry(
+                manifest.source,
+                *manifest.locate(finding.path, finding.at_key or finding.may_be_mended),
+                "warning" if finding.severity is Severity.WARNING else "error",
+                describe(finding, secrets),
+                kind,
+                name if isinstance(name, str) else None,
+                spell_place(finding, spec.object_type if spec else None, secrets, python=False),
+            )
+
+    def _find_kind(self, api_version: str, kind: str) -> tuple[ResourceSpec | None, Finding | None]:
+        if ":" not in api_version:
+            for root in self._roots:
+                if spec := find_kind(root, api_version, kind):
+                    return spec, None
+        from .._validation.kinds import explain_unknown_kind
+
+        return None, explain_unknown_kind(self._roots, api_version, kind)

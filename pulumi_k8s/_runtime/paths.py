@@ -1,0 +1,100 @@
+"""Translates the property paths in resource options, such as `ignore_changes`, to the keys that the engine sees.
+
+Pulumi translates only a path that is a single top-level name. Any other in snake_case would silently match nothing.
+"""
+
+from __future__ import annotations
+
+import copy
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Any
+
+import pulumi
+
+from .._tables import Field, ObjectType, ResourceSpec, Shape
+from .._validation.findings import Finding, Severity
+
+OPTIONS = ("ignore_changes", "replace_on_changes", "hide_diffs")
+
+_STEP = r'\.?\["(?P<quoted>(?:\\"|[^"])*)"\]|\.?\[(?P<index>\*|[+-]?[0-9]+)\]|(?:^|\.|(?<=\]))(?P<bare>[^.\[]+)'
+
+
+def with_wire_paths(spec: ResourceSpec, opts: pulumi.ResourceOptions) -> tuple[pulumi.ResourceOptions, list[Finding]]:
+    """A copy of the options, and a warning for each path that cannot match anything."""
+    opts, findings = copy.copy(opts), []
+    for option in OPTIONS:
+        paths: Any = getattr(opts, option, None)
+        if isinstance(paths, str):
+            problem = f"{option} is a string, which Pulumi reads one letter at a time"
+            findings.append(Finding((), problem, mend="Put it in a list.", severity=Severity.WARNING))
+        elif paths:
+            results = [_translate(spec, path) if isinstance(path, str) else (path, None) for path in paths]
+            setattr(opts, option, [path for path, _ in results])
+            findings += (fault._replace(problem=f"{option} {fault.problem}") for _, fault in results if fault)
+    return opts, findings
+
+
+@lru_cache(maxsize=1000)
+def _translate(spec: ResourceSpec, path: str) -> tuple[str, Finding | None]:
+    """Only the names of fields change. All that follows a fault stays as written."""
+    text, start = "", 0
+    places: list[ObjectType | Shape] = [spec.inputs, spec.outputs]
+    while start < len(path) and not any(map(_is_opaque, places)):
+        step = re.compile(_STEP).match(path, start)
+        if step is None:
+            return text + path[start:], _fault(path, "is not a property path", 'Write it as a.b[0]["c.d"].')
+        group = str(step.lastgroup)
+        key = step[group]
+        fields = [field for place in places for field in _fields(place, key) if group != "index" or key == "*"]
+        items = [place.item for place in places if isinstance(place, Shape) and _has_item(place, key, group)]
+        if not fields and not items:
+            is_open = any(isinstance(place, ObjectType) and place.open for place in places)
+            return text + path[start:], None if is_open else _no_such_step(path, text, key, places)
+        # After a wildcard, one key may stand for fields of several types. They must agree on its spelling.
+        spellings = {field.sent for field in fields} | ({key} if items else set())
+        sent = spellings.pop() if len(spellings) == 1 and key != "*" else key
+        text += path[start : step.start(group)] + sent + path[step.end(group) : step.end()]
+        places = [place for shape in (*(field.shape for field in fields), *items) for place in _places(shape)]
+        start = step.end()
+    return text + path[start:], None
+
+
+def _places(shape: Shape) -> Iterator[ObjectType | Shape]:
+    for member in shape.members or (shape,):
+        yield member.type if member.kind == "object" else member
+
+
+def _is_opaque(place: ObjectType | Shape) -> bool:
+    return isinstance(place, Shape) and place.kind == "any"
+
+
+def _fields(place: ObjectType | Shape, key: str) -> Sequence[Field]:
+    if not isinstance(place, ObjectType):
+        return ()
+    if key == "*":
+        return place.fields
+    field = place.by_wire.get(key) or place.by_any_spelling.get(key)
+    return (field,) if field else ()
+
+
+def _has_item(shape: Shape, key: str, group: str) -> bool:
+    return shape.kind in ("list", "map") and (key == "*" or (shape.kind == "list") == (group == "index"))
+
+
+def _no_such_step(path: str, before: str, key: str, places: Sequence[ObjectType | Shape]) -> Finding:
+    from .._validation.suggestions import mend_unknown_keyword
+
+    place = places[0] if places else None
+    if isinstance(place, ObjectType):
+        cause = f"{place.plain.name} has no field {key}"
+        return _fault(path, f"matches nothing: {cause}", mend_unknown_keyword(place, key))
+    if place and place.kind == "list":
+        return _fault(path, f"matches nothing: {before} is a list", "Put [*] or an index after it.")
+    mend = 'Write a key that has dots as ["example.com/key"].' if before.count(".") > 1 else ""
+    return _fault(path, f"matches nothing: {before} has nothing inside it", mend)
+
+
+def _fault(path: str, problem: str, mend: str) -> Finding:
+    return Finding((), f"path {path!r} {problem}", mend=mend, severity=Severity.WARNING)

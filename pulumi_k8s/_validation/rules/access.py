@@ -1,0 +1,35 @@
+"""Roles and their bindings."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ..findings import Finding
+from .kit import Object, at, each_of, forbids, is_set, is_unset, known, needs, only, rules, when
+from .syntax import PATH_SEGMENT, SUBDOMAIN
+
+_GROUP = only("rbac.authorization.k8s.io")
+
+
+def _resources_or_urls(policy: Object) -> Sequence[Finding] | None:
+    urls = policy.get("nonResourceURLs")
+    if is_set(urls):
+        return forbids("apiGroups", "resources", "resourceNames")(policy)
+    return needs("apiGroups", "resources")(policy) if is_unset(urls) else None
+
+
+RULES = {
+    "PolicyRule": rules(_resources_or_urls),
+    "Role": rules(each_of("rules", forbids("nonResourceURLs"))),
+    "AggregationRule": rules(needs("clusterRoleSelectors")),
+    "RoleRef": rules(apiGroup=_GROUP, kind=only("Role", "ClusterRole"), name=PATH_SEGMENT),
+    "ClusterRoleBinding": rules(
+        at("roleRef.kind", only("ClusterRole")),
+        each_of("subjects", when("kind", ("ServiceAccount",), needs("namespace"))),
+    ),
+    "Subject": rules(
+        when("kind", ("ServiceAccount",), at("name", SUBDOMAIN), forbids("apiGroup")),
+        when("kind", ("User", "Group"), at("apiGroup", _GROUP)),
+        kind=known("ServiceAccount", "User", "Group"),
+    ),
+}

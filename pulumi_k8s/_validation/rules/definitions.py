@@ -1,0 +1,68 @@
+"""CustomResourceDefinitions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ..findings import Finding, Path
+from .extending import named_after
+from .kit import Object, first_of, get, is_unset, known, missing, objects_in, rule, rules, unique
+from .syntax import SUBDOMAIN, text
+
+_DOMAIN = first_of(SUBDOMAIN, text("a domain", r".*\..*", "It needs at least one dot."))
+_KIND = text("a kind's name", r"[A-Za-z]([-A-Za-z0-9]*[A-Za-z0-9])?", "Use letters and digits.", 63)
+_NAME = text("a valid name", r"[a-z]([-a-z0-9]*[a-z0-9])?", "Use lower-case letters, digits and '-'.", 63)
+_TYPE = known("array", "boolean", "integer", "number", "object", "string")
+# A program's wire form has these with underscores.
+_NEED_NO_TYPE = [
+    spelling
+    for key in ("x-kubernetes-int-or-string", "x-kubernetes-preserve-unknown-fields")
+    for spelling in (key, key.replace("-", "_"))
+]
+
+
+@rule
+def _one_storage_version(spec: Object) -> Iterator[Finding]:
+    flags = [version.get("storage") for _, version in objects_in(spec, "versions")]
+    is_known = flags and len(flags) == len(spec["versions"]) and all(flag in (None, True, False) for flag in flags)
+    if is_known and flags.count(True) != 1:
+        yield Finding(("versions",), "needs exactly one version with `storage` set", may_be_mended=True)
+
+
+@rule
+def _versions_have_schemas(crd: Object) -> Iterator[Finding]:
+    if crd.get("apiVersion") == "apiextensions.k8s.io/v1" and type(crd.get("spec")) is dict:
+        for path, version in objects_in(crd["spec"], "versions"):
+            schema = get(version, "schema", "openAPIV3Schema")
+            if schema is None:
+                yield missing("a schema", "Every version has one.", ("spec", *path))
+            yield from _has_types(schema, ("spec", *path, "schema", "openAPIV3Schema"))
+
+
+def _has_types(schema: object, path: Path) -> Iterator[Finding]:
+    if type(schema) is not dict:
+        return
+    if not is_unset(schema.get("type")):
+        yield from (finding.under((*path, "type")) for finding in _TYPE(schema["type"]) or ())
+    elif not any(schema.get(key) for key in _NEED_NO_TYPE):
+        yield missing("`type`", "Every field of a CRD's schema has one.", path)
+    for key in ("items", "additionalProperties"):
+        yield from _has_types(schema.get(key), (*path, key))
+    for name, field in schema["properties"].items() if type(schema.get("properties")) is dict else ():
+        yield from _has_types(field, (*path, "properties", name))
+
+
+RULES = {
+    "CustomResourceDefinition": rules(
+        named_after(("spec", "names", "plural"), ("spec", "group"), "<plural>.<group>"), _versions_have_schemas
+    ),
+    "CustomResourceDefinitionSpec": rules(
+        _one_storage_version, unique("name", "versions"), group=_DOMAIN, scope=known("Cluster", "Namespaced")
+    ),
+    "CustomResourceDefinitionNames": rules(
+        plural=_NAME, singular=_NAME, shortNames=_NAME, categories=_NAME, kind=_KIND, listKind=_KIND
+    ),
+    "CustomResourceDefinitionVersion": rules(name=_NAME),
+    "CustomResourceColumnDefinition": rules(type=known("boolean", "date", "integer", "number", "string")),
+    "CustomResourceConversion": rules(strategy=known("None", "Webhook")),
+}

@@ -1,0 +1,83 @@
+"""An object's own name and namespace. Each kind has its own rule for names."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from ..._tables import SDK, ResourceSpec
+from ..findings import Finding, Severity
+from .kit import Rule, get, is_unset, missing
+from .syntax import ADDRESS, DNS_LABEL, PATH_SEGMENT, QUALIFIED_NAME, SUBDOMAIN, subdomain
+
+_PULUMI_SUFFIX = "-0a1b2c3d"
+_MOST_GENERATED_FROM = 58
+"""The server cuts `generateName` to this length, and adds five characters."""
+
+_NAMES: dict[str, Rule] = {
+    **dict.fromkeys(("Namespace", "Service", "StatefulSet"), DNS_LABEL),
+    **dict.fromkeys(
+        (
+            *(
+                "ConfigMap",
+                "ControllerRevision",
+                "CSIDriver",
+                "CSINode",
+                "CSIStorageCapacity",
+                "CustomResourceDefinition",
+            ),
+            *("DaemonSet", "Deployment", "DeviceClass", "DeviceTaintRule", "Endpoints", "EndpointSlice", "FlowSchema"),
+            *("HorizontalPodAutoscaler", "Ingress", "IngressClass", "Job", "Lease", "LimitRange"),
+            *("MutatingAdmissionPolicy", "MutatingAdmissionPolicyBinding", "MutatingWebhookConfiguration"),
+            *("NetworkPolicy", "Node", "PersistentVolume", "PersistentVolumeClaim", "Pod", "PodTemplate"),
+            *("PriorityClass", "PriorityLevelConfiguration", "ReplicaSet", "ReplicationController", "ResourceClaim"),
+            *("ResourceClaimTemplate", "ResourceQuota", "ResourceSlice", "RuntimeClass", "Secret", "ServiceAccount"),
+            *("ServiceCIDR", "StorageClass", "ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding"),
+            *("ValidatingWebhookConfiguration", "VolumeAttachment", "VolumeAttributesClass"),
+        ),
+        SUBDOMAIN,
+    ),
+    "CronJob": subdomain(52),  # the names of its Jobs add 11 characters
+    "IPAddress": ADDRESS,
+}
+"""Any other built-in kind takes a name that fits in a URL."""
+
+_NAME_AS_LABEL = subdomain(63)
+
+
+def check_identity(spec: ResourceSpec, wire: dict[str, Any], resource_name: object) -> Iterator[Finding]:
+    """`resource_name` is what Pulumi would make a name from: UNKNOWN if we cannot tell, and None if nothing does."""
+    if "metadata" not in spec.inputs.by_wire or spec.kind == "Status":
+        return
+    name, prefix, namespace, finalizers = (
+        get(wire, "metadata", key) for key in ("name", "generateName", "namespace", "finalizers")
+    )
+    rule = _rule_for(spec, wire)
+    if not is_unset(name):
+        yield from (finding.under(("metadata", "name")) for finding in rule(name) or ())
+    elif spec.role == "patch":
+        yield Finding((), "a Patch needs metadata.name", mend="It names the object to change.", may_be_mended=True)
+    elif isinstance(prefix, str) and prefix:
+        for finding in rule(f"{prefix[:_MOST_GENERATED_FROM]}x1y2z") or ():
+            yield Finding(("metadata", "generateName"), f"gives a name that {finding.problem}", prefix, finding.mend)
+    elif is_unset(prefix) and resource_name is None and spec.kind != "LimitRange":  # the server names one itself
+        yield missing("metadata.name")
+    elif is_unset(prefix) and isinstance(resource_name, str):
+        for finding in rule(resource_name + _PULUMI_SUFFIX) or ():
+            problem = f"Pulumi names it {resource_name}-<8 hex digits>, which {finding.problem}"
+            yield Finding((), problem, mend=f"{finding.mend} Or set metadata.name.", may_be_mended=True)
+    if spec.namespaced and namespace:
+        yield from (finding.under(("metadata", "namespace")) for finding in DNS_LABEL(namespace) or ())
+    for index, finalizer in enumerate(finalizers if type(finalizers) is list else ()):
+        yield from (finding.under(("metadata", "finalizers", index)) for finding in QUALIFIED_NAME(finalizer) or ())
+    if rule is DNS_LABEL and spec.kind == "Service" and isinstance(name, str) and name[:1].isdigit():
+        problem = "starts with a digit, which only clusters with RelaxedServiceNameValidation accept"
+        yield Finding(("metadata", "name"), problem, name, severity=Severity.WARNING)
+
+
+def _rule_for(spec: ResourceSpec, wire: dict[str, Any]) -> Rule:
+    if spec.table.package != SDK or (spec.kind == "StatefulSet" and spec.api_version != "apps/v1"):
+        return SUBDOMAIN
+    if spec.kind == "Job" and spec.role == "kind" and get(wire, "spec", "manualSelector") in (None, False):
+        return _NAME_AS_LABEL  # the server labels the Pods with it
+    return _NAMES.get(spec.kind, PATH_SEGMENT)

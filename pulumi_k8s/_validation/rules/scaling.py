@@ -1,0 +1,37 @@
+"""Autoscalers and disruption budgets."""
+
+from __future__ import annotations
+
+from .kit import NOT_NEGATIVE, POSITIVE, at_least_one, at_most_one, between, known, needs, not_above, rules, when
+from .syntax import PATH_SEGMENT, UP_TO_ALL
+
+_SOURCES = {
+    "ContainerResource": "containerResource",
+    "External": "external",
+    "Object": "object",
+    "Pods": "pods",
+    "Resource": "resource",
+}
+
+RULES = {
+    "HorizontalPodAutoscalerSpec": rules(
+        not_above("minReplicas", "maxReplicas"),
+        minReplicas=NOT_NEGATIVE,
+        maxReplicas=POSITIVE,
+        targetCPUUtilizationPercentage=POSITIVE,
+    ),
+    "CrossVersionObjectReference": rules(kind=PATH_SEGMENT, name=PATH_SEGMENT),
+    "MetricSpec": rules(
+        *(when("type", (type_,), needs(field)) for type_, field in _SOURCES.items()), type=known(*_SOURCES)
+    ),
+    "MetricTarget": rules(
+        at_least_one("averageUtilization", "averageValue", "value"),
+        type=known("Utilization", "Value", "AverageValue"),
+        averageUtilization=POSITIVE,
+    ),
+    "HPAScalingRules": rules(stabilizationWindowSeconds=between(0, 3600), selectPolicy=known("Max", "Min", "Disabled")),
+    "HPAScalingPolicy": rules(type=known("Pods", "Percent"), value=POSITIVE, periodSeconds=between(1, 1800)),
+    "PodDisruptionBudgetSpec": rules(
+        at_most_one("minAvailable", "maxUnavailable"), minAvailable=UP_TO_ALL, maxUnavailable=UP_TO_ALL
+    ),
+}

@@ -1,0 +1,188 @@
+"""The kinds that make Pods from a template."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from ..findings import Finding, Path
+from .kit import (
+    NOT_NEGATIVE,
+    Object,
+    at,
+    forbids,
+    get,
+    inside,
+    is_number,
+    is_unset,
+    known,
+    missing,
+    needs,
+    objects_in,
+    only,
+    rule,
+    rules,
+    when,
+)
+from .pods import check_mounts
+from .syntax import COUNT_OR_PERCENT, DNS_LABEL, LABELS, UP_TO_ALL, text
+
+_LABELS = ("template", "metadata", "labels")
+_MISMATCH = "the selector does not match the template's labels"
+_CRON_RANGES = ((0, 59), (0, 23), (1, 31), (1, 12), (0, 6))
+_CRON_NAMES = ("", "", "", "jan feb mar apr may jun jul aug sep oct nov dec", "sun mon tue wed thu fri sat")
+
+
+def _mounts(spec: Object) -> list[Finding]:
+    pod = get(spec, "template", "spec")
+    found = check_mounts(pod, spec.get("volumeClaimTemplates")) if type(pod) is dict else []
+    return [finding.under(("template", "spec")) for finding in found]
+
+
+def _unmatched(wanted: object, labels: object, path: Path) -> Iterator[Finding]:
+    if type(wanted) is not dict or not (labels is None or type(labels) is dict):
+        return
+    for key, value in wanted.items():
+        actual = labels.get(key) if labels else None
+        if isinstance(value, str) and (value != actual if isinstance(actual, str) else actual is None and value):
+            mend = "Give the template the same label."
+            detail = f'The template has "{actual}".' if actual is not None else "The template lacks this label."
+            yield Finding((*path, key), _MISMATCH, value, mend, detail, may_be_mended=True, related=((*_LABELS, key),))
+
+
+def _excludes(requirement: Object, labels: Object) -> bool:
+    key, operator, values = requirement.get("key"), requirement.get("operator"), requirement.get("values")
+    if not isinstance(key, str) or (key in labels and not isinstance(labels[key], str)):
+        return False
+    if operator in ("In", "NotIn") and type(values) is list and all(isinstance(each, str) for each in values):
+        return (labels.get(key) in values) is (operator == "NotIn")
+    return operator == ("DoesNotExist" if key in labels else "Exists")
+
+
+@rule
+def _selects_template(spec: Object) -> Iterator[Finding]:
+    selector, labels = spec.get("selector"), get(spec, *_LABELS)
+    if type(selector) is not dict:
+        return
+    yield from _unmatched(selector.get("matchLabels"), labels, ("selector", "matchLabels"))
+    if labels is None or type(labels) is dict:
+        for path, requirement in objects_in(selector, "matchExpressions"):
+            if _excludes(requirement, labels or {}):
+                yield Finding(("selector", *path), _MISMATCH, may_be_mended=True)
+    if selector.get("matchLabels") in (None, {}) and is_unset(selector.get("matchExpressions")):
+        yield missing("`matchLabels` or `matchExpressions`", "An empty selector is not allowed.", ("selector",))
+
+
+@rule
+def _plain_selector(spec: Object) -> Iterator[Finding]:
+    """A ReplicationController's is a map, and defaults to the template's labels."""
+    selector, labels = spec.get("selector"), get(spec, *_LABELS)
+    if selector in (None, {}) and labels in (None, {}):
+        yield missing("`selector`, or labels on its template")
+    yield from _unmatched(selector, labels, ("selector",))
+
+
+@rule
+def _job_ends(spec: Object) -> Iterator[Finding]:
+    pod = get(spec, "template", "spec")
+    if type(pod) is dict and pod.get("restartPolicy") in (None, "", "Always"):
+        problem = "a Job's Pods need `restartPolicy` to be Never or OnFailure"
+        yield Finding(("template", "spec"), problem, may_be_mended=not pod.get("restartPolicy"))
+
+
+def _indexes_are_counted(spec: Object) -> list[Finding] | None:
+    """With neither field, both default to 1."""
+    is_missing = spec.get("completions") is None and is_number(spec.get("parallelism"))
+    return [missing("`completions`")] if is_missing else None
+
+
+def _deadline_after_ready(spec: Object) -> list[Finding] | None:
+    deadline, ready = spec.get("progressDeadlineSeconds"), spec.get("minReadySeconds") or 0
+    if is_number(deadline) and is_number(ready) and spec["progressDeadlineSeconds"] <= ready:
+        return [Finding(("progressDeadlineSeconds",), "must be above `minReadySeconds`", deadline)]
+    return None
+
+
+def _makes_progress(update: Object) -> list[Finding] | None:
+    if update.get("maxSurge") in (0, "0%") and update.get("maxUnavailable") in (0, "0%"):
+        return [Finding((), "`maxSurge` and `maxUnavailable` cannot both be 0")]
+    return None
+
+
+def _is_schedule(schedule: str) -> bool:
+    if schedule.startswith(("@every ", "TZ=", "CRON_TZ=")):
+        return True
+    if schedule.startswith("@"):
+        return schedule[1:] in ("yearly", "annually", "monthly", "weekly", "daily", "midnight", "hourly")
+    fields = schedule.lower().split()
+    return len(fields) == 5 and all(
+        _is_cron_item(item, low, high, names.split())
+        for field, (low, high), names in zip(fields, _CRON_RANGES, _CRON_NAMES, strict=True)
+        for item in filter(None, field.split(","))
+    )
+
+
+def _is_cron_item(item: str, low: int, high: int, names: list[str]) -> bool:
+    match = re.fullmatch(r"(?:[*?](?:-[^/]*)?|\+?(\w+)(?:-\+?(\w+))?)(?:/\+?0*[1-9][0-9]*)?", item, re.ASCII)
+    return match is not None and all(
+        end in names or (end.isdigit() and len(end) < 20 and low <= int(end) <= high) for end in match.groups() if end
+    )
+
+
+_RUNS_FOR_EVER = (
+    _mounts,
+    at("template.spec.restartPolicy", only("Always")),
+    inside("template.spec", forbids("activeDeadlineSeconds")),
+)
+_HAS_PODS = needs("template.spec")
+_COUNTS = dict.fromkeys(("replicas", "minReadySeconds", "revisionHistoryLimit"), NOT_NEGATIVE)
+
+RULES = {
+    "DeploymentSpec": rules(_HAS_PODS, _selects_template, _deadline_after_ready, *_RUNS_FOR_EVER, **_COUNTS),
+    "DeploymentStrategy": rules(when("type", ("Recreate",), forbids("rollingUpdate"))),
+    "RollingUpdateDeployment": rules(_makes_progress, maxSurge=COUNT_OR_PERCENT, maxUnavailable=UP_TO_ALL),
+    "DaemonSetSpec": rules(_HAS_PODS, _selects_template, *_RUNS_FOR_EVER, **_COUNTS),
+    "DaemonSetUpdateStrategy": rules(
+        when(
+            "type",
+            ("RollingUpdate", None),
+            at("rollingUpdate.maxSurge", UP_TO_ALL),
+            at("rollingUpdate.maxUnavailable", UP_TO_ALL),
+        )
+    ),
+    "ReplicaSetSpec": rules(_HAS_PODS, _selects_template, *_RUNS_FOR_EVER, **_COUNTS),
+    "ReplicationControllerSpec": rules(_HAS_PODS, _plain_selector, *_RUNS_FOR_EVER, selector=LABELS, **_COUNTS),
+    "StatefulSetSpec": rules(
+        _HAS_PODS,
+        _selects_template,
+        *_RUNS_FOR_EVER,
+        replicas=NOT_NEGATIVE,
+        minReadySeconds=NOT_NEGATIVE,
+        serviceName=DNS_LABEL,
+    ),
+    "StatefulSetUpdateStrategy": rules(when("type", ("OnDelete",), forbids("rollingUpdate"))),
+    "RollingUpdateStatefulSetStrategy": rules(partition=NOT_NEGATIVE),
+    "StatefulSetOrdinals": rules(start=NOT_NEGATIVE),
+    "StatefulSetPersistentVolumeClaimRetentionPolicy": rules(
+        whenDeleted=known("Retain", "Delete"), whenScaled=known("Retain", "Delete")
+    ),
+    "PodTemplate": rules(_HAS_PODS, _mounts),
+    "JobSpec": rules(
+        _HAS_PODS,
+        _mounts,
+        _job_ends,
+        when("completionMode", ("Indexed",), _indexes_are_counted),
+        activeDeadlineSeconds=NOT_NEGATIVE,
+        backoffLimit=NOT_NEGATIVE,
+        completions=NOT_NEGATIVE,
+        parallelism=NOT_NEGATIVE,
+        ttlSecondsAfterFinished=NOT_NEGATIVE,
+    ),
+    "CronJobSpec": rules(
+        needs("jobTemplate.spec"),
+        schedule=text("a cron schedule", _is_schedule, 'Write five fields, as in "*/5 * * * *", or one like @hourly.'),
+        startingDeadlineSeconds=NOT_NEGATIVE,
+        successfulJobsHistoryLimit=NOT_NEGATIVE,
+        failedJobsHistoryLimit=NOT_NEGATIVE,
+    ),
+}
