@@ -24,7 +24,9 @@ def shown(url: str) -> str:
     before_query = rest.partition("?")[0].partition("#")[0]
     if "@" in rest[len(before_query) :]:  # either a password with `?` in it, or a query with `@`: show neither
         return f"{scheme}://..."
-    return f"{scheme}://{before_query.rpartition('@')[2]}" if "@" in before_query else f"{scheme}://{before_query}"
+    login, _, address = before_query.rpartition("@")
+    # With a slash before it, the `@` is in the path, or the password has a slash.
+    return f"{scheme}://{'...@' * ('/' in login)}{address}"
 
 
 def fetch(url: str) -> bytes:

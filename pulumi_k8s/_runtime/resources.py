@@ -18,7 +18,7 @@ from .encoder import is_pulumi_args
 from .errors import ValidationError
 from .inputs import Inputs, confirm_encoded, encode_last
 from .members import as_init, field_property, other_keywords
-from .outputs import OutputObject, decode
+from .outputs import OutputObject, TypedOnRead
 from .references import plugin_version
 
 if TYPE_CHECKING:
@@ -99,6 +99,7 @@ def _init(spec: ResourceSpec) -> Callable[..., None]:
     no_values = dict.fromkeys([*spec.inputs.by_name, *spec.outputs.by_name])
     defaults = pulumi.ResourceOptions(version=plugin_version())
     aliases = [pulumi.Alias(type_=alias) for alias in spec.aliases]
+    to_type = {f.name: f.shape for f in spec.outputs.fields if f.shape.kind not in ("string", "boolean", "any")}
     secret_outputs = [field.sent for field in spec.outputs.fields if field.secret]
 
     # Pulumi finds the user's line by counting frames named `__init__`, so this one must have that name in its code.
@@ -122,6 +123,7 @@ def _init(spec: ResourceSpec) -> Callable[..., None]:
             encode_last(self, inputs, opts)
         self._register(resource_name, props, opts)
         confirm_encoded(self, vars(props))
+        self.__dict__ = TypedOnRead(vars(self), to_type)
 
     return __init__
 
@@ -164,6 +166,10 @@ def _bind(
         keywords = {name: value for name, value in vars(args).items() if value is not None}
     if not keywords.keys() <= spec.inputs.by_name.keys():
         refuse_unknown_keywords(spec.inputs, spec.name, keywords)
+        for name in keywords.keys() - spec.inputs.by_name.keys():
+            if name.startswith("_") or callable(getattr(ManagedResource, name, None)):
+                mend = "Use apiextensions.CustomResource, with other_fields."
+                raise refuse(f"cannot take the field {name!r}, as Pulumi uses that name on every resource. {mend}")
     return opts, keywords
 
 
@@ -182,17 +188,5 @@ def _signature(spec: ResourceSpec) -> Signature:
 
 
 def _output_property(field: Field) -> property:
-    name, shape, typed_name = field.name, field.shape, f"_typed {field.name}"
-
-    def get(self: GeneratedResource) -> Any:
-        """Pulumi keeps the engine's value under the field's name. Most are never read, so they are typed here."""
-        values = self.__dict__
-        if typed_name not in values:
-            raw = values.get(name)
-            if raw is None or shape.kind in ("string", "boolean", "any"):
-                return raw
-            # With unknowns too, or the known parts of a partly known value would be lost in a preview.
-            values[typed_name] = raw.apply(lambda value: decode(value, shape), run_with_unknowns=True)
-        return values[typed_name]
-
-    return field_property(field, get)
+    name = field.name
+    return field_property(field, lambda self: self.__dict__.get(name))

@@ -9,7 +9,7 @@ resource  token, role, base (`module:Class`), args (a class name), inputs, outpu
           Patch and its List also apiVersion, kind, object (a ref), namespaced, replacement, since, removed, absent
 enum      token, members
 field     [wire name, shape, {name, sent, required, const, secret, env, since, removed, absent}]
-shape     a scalar's name; a ref; or {is, format, enum, mayGrow, limits, item, keys, members}
+shape     a scalar's name; a ref; or {is, format, enum, mayGrow, limits, item, keys, nullItems, members}
 ref       `:Name` in the same module, `.apps.v1:Name` in the same package, or `pulumi_k8s.meta.v1:Name`
 """
 

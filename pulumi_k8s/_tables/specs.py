@@ -30,6 +30,7 @@ class Shape:
     enum_may_grow = False
     limits: dict[str, Any] | None = None
     keys: tuple[str, ...] = ()
+    null_items = False
     members: tuple[Shape, ...] = ()
     item: Shape
 
@@ -46,6 +47,7 @@ class Shape:
         self.enum_may_grow = entry.get("mayGrow", False)
         self.limits = entry.get("limits")
         self.keys = tuple(entry.get("keys", ()))
+        self.null_items = entry.get("nullItems", False)
         self.members = tuple(Shape(member, table) for member in entry.get("members", ()))
         if "item" in entry:
             self.item = Shape(entry["item"], table)

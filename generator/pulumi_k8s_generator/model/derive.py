@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from .package import Kind, ObjectType, Package, Property, Resource, Role
-from .shapes import ListOf, Ref, Scalar, map_refs
+from .shapes import ListOf, MapOf, Ref, Scalar, Shape, map_refs
 from .tokens import LIST_META, Token
+
+_Sized = TypeVar("_Sized", ObjectType, Shape)
 
 _STATUS = "status"
 _PATCH_DESCRIPTION = (
@@ -36,10 +39,12 @@ def derive(package: Package) -> Derived:
 
     types = dict(package.types)
     for token, type_ in package.types.items():
-        properties = tuple(replace(p, required=False, shape=map_refs(p.shape, patch_ref)) for p in type_.properties)
+        properties = tuple(
+            replace(p, required=False, shape=_partial(map_refs(p.shape, patch_ref))) for p in type_.properties
+        )
         names = tuple(f"{name}Patch" for name in type_.other_names)
         patch = patch_tokens[token]
-        types[patch] = replace(type_, token=patch, properties=properties, other_names=names, patch_of=token)
+        types[patch] = _partial(replace(type_, token=patch, properties=properties, other_names=names, patch_of=token))
 
     resources = list(package.resources.values())
     for kind in package.kinds.values():
@@ -54,6 +59,14 @@ def kind_resource(kind: Kind, type_: ObjectType) -> Resource:
     inputs = tuple(replace(p, required=p.required and not p.const) for p in type_.properties if p.name != _STATUS)
     outputs = tuple(replace(p, required=p.name != _STATUS) for p in type_.properties)
     return Resource(kind.token, Role.KIND, inputs, outputs, type_.description, kind.aliases, kind)
+
+
+def _partial(value: _Sized) -> _Sized:
+    """A Patch gives only some of the entries, so it need not reach a minimum count."""
+    if isinstance(value, ObjectType | ListOf | MapOf) and value.limits:
+        limits = tuple(limit for limit in value.limits if limit[0] not in ("minItems", "minProperties"))
+        return replace(value, limits=limits)
+    return value
 
 
 def _patch_resource(kind: Kind, patch_type: ObjectType) -> Resource:

@@ -79,7 +79,8 @@ def _shape(shape: Shape) -> tuple[Json, Json]:
     if isinstance(shape, MapOf):
         return {"type": "object", "additionalProperties": item}, _present(ours)
     assert isinstance(shape, ListOf)
-    return {"type": "array", "items": item}, _present(ours | {"listKeys": list(shape.keys)})
+    ours |= {"listKeys": list(shape.keys), "nullItems": shape.null_items}
+    return {"type": "array", "items": item}, _present(ours)
 
 
 def _scalar(shape: Scalar) -> tuple[Json, Json]:

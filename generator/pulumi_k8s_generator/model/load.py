@@ -207,7 +207,7 @@ class _Loader:
             return OneOf(tuple(self._shape(member, ours["members"].at(index)) for index, member in members))
         if type_ == "array":
             keys = tuple(key.text() for key in ours["listKeys"].items())
-            return ListOf(self._shape(spec["items"], ours["item"]), keys, _limits(ours))
+            return ListOf(self._shape(spec["items"], ours["item"]), keys, _limits(ours), ours["nullItems"].flag())
         if type_ == "object":
             values = spec["additionalProperties"]
             return MapOf(self._shape(values, ours["item"]) if values else Scalar("string"), _limits(ours))

@@ -48,6 +48,8 @@ class ListOf:
     keys: tuple[str, ...] = ()
     """The fields that identify an item (`x-kubernetes-list-map-keys`)."""
     limits: Limits = ()
+    null_items: bool = False
+    """An item may be null."""
 
 
 @dataclass(frozen=True)

@@ -67,7 +67,7 @@ class Annotations:
             return " | ".join(dict.fromkeys(self._input(member) for member in shape.members)) + none
         if isinstance(shape, Ref):
             return self._object_input(shape) + none
-        item = self._input(shape.item)
+        item = self._input(shape.item, isinstance(shape, ListOf) and shape.null_items)
         if any(refs_in(shape)):
             alias = self._writer.name(_HINTS, "InputList" if isinstance(shape, ListOf) else "InputMap")
             return f"{alias}[{item}]{none}"

@@ -103,7 +103,7 @@ class Tables:
             return {"is": "union", "members": [self._shape(member) for member in shape.members]}
         entry: dict[str, Any]
         if isinstance(shape, ListOf):
-            entry = {"is": "list", "item": self._shape(shape.item), "keys": shape.keys}
+            entry = {"is": "list", "item": self._shape(shape.item), "keys": shape.keys, "nullItems": shape.null_items}
         elif isinstance(shape, MapOf):
             entry = {"is": "map", "item": self._shape(shape.item)}
         else:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from ...model import ObjectType, OneOf, Property, Ref, Scalar, Shape, Token
+from ...model import ListOf, ObjectType, OneOf, Property, Ref, Scalar, Shape, Token
 from ...model.node import Node
 from ...model.tokens import OBJECT_META
 from ..schema_nodes import ANY, SchemaReader
@@ -65,6 +65,8 @@ class CrdSchemas(SchemaReader):
         if isinstance(shape, Scalar) and shape.type == "int-or-string":
             enum = tuple(value.scalar() for value in node["enum"].items() if value)
             return replace(shape, format="int64", enum=enum)  # in built-in kinds it has 32 bits
+        if isinstance(shape, ListOf) and node["items"]["nullable"].flag():
+            return replace(shape, null_items=True)
         if isinstance(shape, Ref) and not schema.get("type") and not self._keeps_unknown_fields:
             return OneOf((shape, ANY))
         return shape
