@@ -23,6 +23,7 @@ deploy: $(INSTALLED) ## deploy an example to a throw-away control plane (EXAMPLE
 
 generate: $(INSTALLED) ## write pulumi_k8s/ from schema.json
 	$(BIN)/python -m generator
+	$(BIN)/pulumi-k8s generate examples/custom-resources/crd.yaml --package crds --out examples/custom-resources
 
 schema: $(INSTALLED) ## write schema.json from Kubernetes' OpenAPI
 	$(BIN)/python -m tools.schema

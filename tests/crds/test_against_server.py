@@ -34,10 +34,10 @@ REFUSED = [
     *({"untyped": {"maxAge": "x"}}, {"marker": {"a": 1}}, {"config": {"closed": {"other": 1}}}),
     *({"source": {"git": "g", "oci": "o"}}, {"both": {}}, {"both": {"a": 6}}, {"routes": {"a": {"other": 1}}}),
     *({"manifest": {"kind": "ConfigMap"}}, {"manifest": CONFIG_MAP | {"metadata": {"lables": {}}}}),
+    *({"slow": "a" * 60 + "!"}, {"at": "yesterday"}),
     {"template": {"metadata": {"annotations": {"a": "b"}}}},
 ]
 LEFT_TO_THE_SERVER = [
-    {"slow": "a" * 60 + "!"},
     {"ruled": 13},
     {"word": "1"},
     {"letters": "1"},

@@ -13,9 +13,19 @@ from tests.support.monitor import run
 
 GADGET = "kubernetes:shop.example.com/v1:Gadget"
 PYTHON_NAMES = {
-    **{"proxyURL": "proxy_url", "proxyUrl": "proxy_url_", "from": "from_", "self": "self_", "None": "none"},
-    **{"-Xmx": "_xmx", "pg_hba": "pg_hba", "a.b": "a_b", "2fa": "_2fa", "__class__": "_class__", "größe": "gr__e"},
-    **{"$ref": "_ref", "Other": "other"},
+    "proxyURL": "proxy_url",
+    "proxyUrl": "proxy_url_",
+    "from": "from_",
+    "self": "self_",
+    "None": "none",
+    "-Xmx": "_xmx",
+    "pg_hba": "pg_hba",
+    "a.b": "a_b",
+    "2fa": "_2fa",
+    "__class__": "_class__",
+    "größe": "gr__e",
+    "$ref": "_ref",
+    "Other": "other",
     **{name: name for name in ("opts", "args", "id", "items", "values", "keys", "get", "str", "property")},
 }
 
@@ -209,3 +219,24 @@ def test_a_repeated_shape_is_one_class_under_each_name(v1):
 
 def test_help_shows_the_crds_descriptions(v1):
     assert (v1.Gadget.__doc__, v1.GadgetSpecArgs.size.__doc__) == ("A thing for sale.", "How big it is.")
+
+
+def test_a_patch_need_not_reach_a_minimum_count(v1):
+    spec = {"tags": [], "pair": {"left": "l"}}
+    assert sent(lambda: v1.GadgetPatch_("p", metadata={"name": "g"}, spec=spec))["object"]["spec"] == spec
+    with pytest.raises(k8s.ValidationError, match="at least 2"):
+        sent(lambda: v1.Gadget("g", spec={"size": 1, "pair": {"left": "l"}}))
+
+
+def test_a_list_expands_to_typed_resources(awkward):
+    v1, made = awkward.shop.v1, []
+    items = [v1.GadgetArgs(metadata={"name": "a"}, spec={"max_age": 1})]
+    recording = run(lambda: made.append(v1.GadgetList.expand("all", items=items)))
+    (request,) = [request for request in recording.requests if request["type"].endswith(":Gadget")]
+    assert (request["type"], request["object"]["spec"]) == ("kubernetes:shop.example.org/v1:Gadget", {"maxAge": 1})
+
+
+@pytest.mark.parametrize("name", ["_name", "translate_input_property"])
+def test_an_open_kind_refuses_a_field_that_would_overwrite_pulumis_own(awkward, name):
+    with pytest.raises(k8s.ValidationError, match="other_fields"):
+        sent(lambda: awkward.loose_ends.v1.Blob("b", **{name: 1}))

@@ -135,6 +135,7 @@ spec:
                   type: object
                   properties: {a: {type: integer, minimum: 1, allOf: [{maximum: 5}, {minimum: 0, exclusiveMinimum: true}]}}
                   allOf: [{required: [a]}]
+                pair: {type: object, minProperties: 2, properties: {left: {type: string}, right: {type: string}}}
                 filled:
                   type: object
                   minProperties: 1
