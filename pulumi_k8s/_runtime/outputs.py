@@ -43,6 +43,29 @@ class OutputObject(dict[Any, Any]):
         return "{" + ", ".join(shown) + "}"
 
 
+class TypedOnRead(dict[str, Any]):
+    """A resource's `__dict__`, where Pulumi keeps the engine's values. Most are never read, so they are typed late.
+
+    Properties would not do: `pulumi.export` of a whole resource, and `pulumi.get`, look in `__dict__` itself.
+    """
+
+    __slots__ = ("_untyped",)
+
+    def __init__(self, attributes: dict[str, Any], shapes: dict[str, Shape]) -> None:
+        super().__init__(attributes)
+        self._untyped = shapes.copy()
+
+    def __getitem__(self, name: str) -> Any:
+        value = super().__getitem__(name)
+        if (shape := self._untyped.pop(name, None)) and isinstance(value, pulumi.Output):
+            # With unknowns too, or the known parts of a partly known value would be lost in a preview.
+            value = self[name] = value.apply(lambda raw: decode(raw, shape), run_with_unknowns=True)
+        return value
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self[name] if name in self else default  # noqa: SIM401 (this is that method)
+
+
 @cache
 def output_class(type_: ObjectType) -> type[OutputObject]:
     signature = keyword_signature(type_.required_first, is_open=False)

@@ -55,10 +55,6 @@ def _output(make, answer, look):
     return seen[0] if seen else None
 
 
-def _export(make, answer):
-    return monitor.run(lambda: pulumi.export("x", make()), respond=lambda _: answer).exports["x"]
-
-
 def _class_of(sdk, path):
     module, _, name = path.rpartition(".")
     return getattr(official.module_of(sdk, module), name)
@@ -113,7 +109,9 @@ def _is_more_secret(resource, field):
     def explains(found):
         if re.search(rf"{resource}( copy| read)?/outputs/{field}/secret$", found.place):
             return found.ours is True
-        is_there = re.search(rf"{resource}( copy| read)?/request/(object|properties)/{field}(/|$)", found.place)
+        is_there = re.search(
+            rf"{resource}( copy| read)?/(request/object|request/properties|export)/{field}(/|$)", found.place
+        )
         hides = "secret" in repr(found.ours) or secret(None)[monitor.SIGNATURE] in repr(found.ours)
         return bool(is_there) and hides and _revealed(found.theirs) == _revealed(found.ours)
 
@@ -260,13 +258,6 @@ DIFFERENCES = [
         ),
         None,
         {"a": "read"},
-    ),
-    Difference(
-        "the export of a whole resource keeps fields that the schema lacks",
-        "Outputs are typed when a program reads them, which an export does not. That is much of the speed.",
-        lambda k8s: _export(lambda: k8s.core.v1.Namespace("x"), {"status": {"phase": "Active", "newer": 1}})["status"],
-        {"phase": "Active"},
-        {"phase": "Active", "newer": 1},
     ),
     Difference(
         "options after args=None are an error",

@@ -42,7 +42,7 @@ def observe_program(seed, resources, *, sdk, args_from=None, preview, validation
 
 
 def _is_passed_on(seed, name):
-    """Whether the resource is exported, and its outputs are the inputs of another."""
+    """Whether the resource's outputs are the inputs of another."""
     return random.Random(f"{seed} {name} passed on").random() < 0.3
 
 
@@ -185,7 +185,7 @@ class _Case:
             self._world.seen[name]["outputs"] = seen
 
         pulumi.Output.from_input(look())  # Pulumi waits for every Output
-        if _is_passed_on(self._seed, name):
+        if self._chance(0.25):
             pulumi.export(name, resource)
 
 

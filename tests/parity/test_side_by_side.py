@@ -1,8 +1,10 @@
 """Both SDKs in one program, and our objects in the hands of Pulumi itself."""
 
 import copy
+import inspect
 import json
 import pickle
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -10,7 +12,8 @@ from pathlib import Path
 import pulumi
 import pytest
 
-from tests.parity import observe
+from pulumi_k8s._runtime.references import registered_class
+from tests.parity import observe, official
 from tests.parity.differences import unexplained
 from tests.parity.official import OURS, THEIRS
 from tests.support import monitor
@@ -131,6 +134,22 @@ def test_pulumi_treats_our_objects_as_it_treats_theirs(make, use):
     assert unexplained(observed(THEIRS), observed(OURS)) == []
 
 
+def test_pulumi_finds_typed_outputs_on_a_resource():
+    def observed(k8s):
+        seen = []
+
+        async def program():
+            service = k8s.core.v1.Service("x")
+            seen.append(await observe.output(pulumi.get(service, "spec")))
+            assert service.spec is service.spec
+            pulumi.export("whole", service)
+
+        answer = {"spec": {"ports": [{"port": 80}]}, "metadata": {"generateName": "a-", "newerField": 1}}
+        return monitor.run(program, respond=lambda _: answer).exports, seen
+
+    assert observed(OURS) == observed(THEIRS)
+
+
 def test_a_child_from_another_sdk_is_left_alone():
     def program():
         parent = OURS.core.v1.Namespace("parent")
@@ -186,3 +205,28 @@ def test_a_resource_made_from_its_urn():
         return seen
 
     assert observed(OURS) == observed(THEIRS)
+
+
+def test_every_token_is_registered_to_its_class():
+    for cls in official.generated_resources():
+        if cls is not THEIRS.Provider:
+            assert registered_class(cls.pulumi_type) is official.twin(OURS, cls)
+
+
+@pytest.mark.parametrize("text", ["1", "true", "F", "yes", "2.5", ""])
+def test_the_provider_reads_the_environment_alike(text, monkeypatch):
+    for module in (official.modules()["provider"], official.modules()["_inputs"]):
+        for name in re.findall(r"get_env\w*\('(\w+)'", inspect.getsource(module)):
+            monkeypatch.setenv(name, text)
+
+    def observed(k8s):
+        def program():
+            k8s.Provider("plain")
+            k8s.Provider("dicts", helm_release_settings={}, kube_client_settings={"qps": 1}, enable_patch_force=False)
+            helm, client = k8s.HelmReleaseSettingsArgs(repository_cache="c"), k8s.KubeClientSettingsArgs(timeout=3)
+            k8s.Provider("args", k8s.ProviderArgs(helm_release_settings=helm, kube_client_settings=client))
+
+        return {request["name"]: request["object"] for request in monitor.run(program).requests}
+
+    assert observed(OURS) == observed(THEIRS)
+    assert observed(OURS)["plain"]["kubeconfig"] == text
