@@ -44,6 +44,7 @@ class CustomInputs(Inputs):
 
 @cache
 def custom_spec(api_version: str, kind: str, *, is_patch: bool) -> ResourceSpec:
+    """It names no kind, so that only the rules for every object's metadata apply."""
     suffix = "Patch" * is_patch
     inputs = [
         ["apiVersion", "string", {"name": "api_version"}],
@@ -51,9 +52,9 @@ def custom_spec(api_version: str, kind: str, *, is_patch: bool) -> ResourceSpec:
         ["metadata", f"{SDK}.meta.v1:ObjectMeta{suffix}"],
         ["spec", "any"],
     ]
-    entry = {"token": f"kubernetes:{api_version}:{kind}{suffix}", "role": "patch" if is_patch else "kind"}
-    entry |= {"base": "", "args": ""}
-    return ResourceSpec(kind + suffix, entry | {"inputs": inputs, "open": True}, table_of(SDK))
+    token, role = f"kubernetes:{api_version}:{kind}{suffix}", "patch" if is_patch else "kind"
+    entry = {"token": token, "role": role, "base": "", "args": "", "inputs": inputs, "open": True}
+    return ResourceSpec(kind + suffix, entry, table_of(SDK))
 
 
 class _AnyKind(pulumi.CustomResource):
@@ -88,14 +89,13 @@ class _AnyKind(pulumi.CustomResource):
             warnings.warn("__name__ and __opts__ are deprecated: use resource_name and opts", DeprecationWarning, 2)
         resource_name, opts = __name__ or resource_name, __opts__ or opts
         others = {**fields, **(other_fields or {})}
-        given = {"apiVersion": api_version, "kind": kind, "metadata": metadata, "spec": spec} | fields
+        given = {"apiVersion": api_version, "kind": kind, "metadata": metadata, "spec": spec}
         if twice := [key for key in others if key in _OWN_FIELDS or (key in fields and key in (other_fields or ()))]:
             raise self._refuse(f"has another argument for the field {twice[0]!r}")
         if not (opts is None or isinstance(opts, pulumi.ResourceOptions)):
             raise self._refuse(f"needs a pulumi.ResourceOptions as its options, not {type(opts).__name__}")
-        for key in ("apiVersion", "kind"):
-            if not (isinstance(given[key], str) and given[key]):
-                raise self._refuse("needs api_version and kind as plain strings: they are part of the resource's URN")
+        if not all(isinstance(each, str) and each for each in (api_version, kind)):
+            raise self._refuse("needs api_version and kind as plain strings: they are part of the resource's URN")
         described = custom_spec(api_version, kind, is_patch=self._IS_PATCH)
         inputs = CustomInputs(described, resource_name, find_caller())
         props, opts = self._prepare({**given, **others}, opts, inputs)

@@ -10,6 +10,8 @@ import ssl
 import string
 import urllib.error
 import urllib.request
+from importlib import import_module
+from importlib.util import find_spec
 from urllib.parse import SplitResult, quote, unquote, urlsplit
 
 from .._runtime.caller import find_caller
@@ -27,8 +29,7 @@ def download(url: str) -> tuple[bytes, str | None]:
         if login := _login(parts):
             # A redirect may lead to another host.
             request.add_unredirected_header("Authorization", f"Basic {base64.b64encode(login.encode()).decode()}")
-        context = _trust() if parts.scheme == "https" else None
-        with urllib.request.urlopen(request, timeout=TIMEOUT_SECONDS, context=context) as response:
+        with urllib.request.urlopen(request, timeout=TIMEOUT_SECONDS, context=_trust()) as response:
             return response.read(), response.headers.get_content_charset()
     except urllib.error.HTTPError as error:
         error.close()
@@ -59,8 +60,11 @@ def _login(parts: SplitResult) -> str | None:
 
 
 def _trust() -> ssl.SSLContext:
-    """The system's authorities, and those that programs written for pulumi_kubernetes tell `requests` of."""
+    """The system's authorities, and those of `requests`, which pulumi_kubernetes downloads with."""
     context = ssl.create_default_context()
-    if bundle := os.environ.get("REQUESTS_CA_BUNDLE") or os.environ.get("CURL_CA_BUNDLE"):
+    bundle = os.environ.get("REQUESTS_CA_BUNDLE") or os.environ.get("CURL_CA_BUNDLE")
+    if not bundle and find_spec("certifi"):  # some builds of Python have no others
+        bundle = import_module("certifi").where()
+    if bundle and os.path.exists(bundle):
         context.load_verify_locations(*((None, bundle) if os.path.isdir(bundle) else (bundle, None)))
     return context

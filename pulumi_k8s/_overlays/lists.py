@@ -20,7 +20,10 @@ ResourceT = TypeVar("ResourceT")
 
 
 class ExpandedList(ObjectGroup, Generic[ResourceT]):
-    """The items of a List, each deployed as a resource named `<name>:[<namespace>/]<item's name>`."""
+    """The items of a List, each deployed as a resource named `<name>:[<namespace>/]<item's name>`.
+
+    Make one with `expand`, on any List class.
+    """
 
     items: pulumi.Output[Sequence[ResourceT]]
     """The resources, in the order given. Give it as `depends_on` to wait for them."""

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import copy
 import inspect
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
@@ -21,6 +20,7 @@ from .documents import CustomDocumentInputs, Source, TypedDocumentInputs
 from .errors import ManifestError
 from .group import Resources
 from .objects import construct
+from .skipped import skipped_lines
 
 Transformation: TypeAlias = Callable[[Any, pulumi.ResourceOptions], object] | Callable[[Any], object]
 
@@ -39,10 +39,11 @@ class Manifest:
 
     def deploy(self, function: str, arguments: Mapping[str, Any], secret: str | None = None) -> Resources:
         """Asks the provider's `function` for the objects. `secret` is kept out of its error message."""
+        outputs = {name: pulumi.Output.from_input(value) for name, value in arguments.items()}
 
         async def deployed() -> Resources:
-            objects = await self._invoke(function, arguments, secret)
-            is_secret = await pulumi.Output.all(**arguments).is_secret()
+            objects = await self._invoke(function, outputs, secret)
+            is_secret = await pulumi.Output.all(**outputs).is_secret()
             return replace(self, source=self.source._replace(is_secret=is_secret))._deploy_all(objects)
 
         resources: pulumi.Output[Any] = pulumi.Output.from_input(deployed())
@@ -59,14 +60,14 @@ class Manifest:
         except pulumi.RunError:
             raise
         except Exception as error:  # Pulumi has no class for a failed invoke
-            # Of an object with no kind, Kubernetes quotes the whole text, which may be a Secret's.
-            problem = re.sub(r" in '\{.*", "", str(error), flags=re.DOTALL)
-            problem = problem.replace(secret, REDACTED) if secret else problem
+            problem = str(error).replace(secret, REDACTED) if secret else error
             raise ManifestError(f"{self.source.name}: {problem}") from None
         objects: list[_Object] = (answer or {}).get("result", [])
         return objects
 
     def _deploy_all(self, objects: list[_Object]) -> Resources:
+        for line in skipped_lines(self.source.text or "", len(objects)):
+            pulumi.log.warn(f"{self.source.name}:{line}: this document is not deployed: it needs apiVersion and kind")
         leaves = [leaf for obj in objects for leaf in self._transformed(obj, self.opts)]
         return pulumi.Output.all(*(self._deploy(obj, opts) for obj, opts in leaves)).apply(dict)
 

@@ -50,7 +50,7 @@ def construct(
             fields[field.name] = value
     inputs.other_fields = others
     resource = cls.__new__(cls)
-    vars(resource)["_inputs"] = lambda _: inputs
+    vars(resource)["_inputs"] = lambda _: inputs  # hides the method, for the length of the constructor
     generated: Any = resource_class(cls._SPEC)
     generated.__init__(resource, name, opts, **fields)
     del vars(resource)["_inputs"]

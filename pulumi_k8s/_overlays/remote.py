@@ -62,17 +62,17 @@ class RemoteGroup(RemoteComponent):
         may_be_an_id = is_custom and self._may_have_answered
 
         def find(children: Any, key: str, prefix: str) -> Any:
-            if isinstance(children, _Unknown):
-                return children
+            if not isinstance(children, list):  # not known yet, or no provider ran, as in a unit test
+                return pulumi.UNKNOWN
             lead = f"{prefix}:" if prefix else ""
-            resources = {_key(each, lead): each for each in children or () if isinstance(each, pulumi.Resource)}
+            resources = {_key(each, lead): each for each in children if isinstance(each, pulumi.Resource)}
             if found := _matching(resources, key):
                 return resources[found]
-            ids = {f"{group_version_kind}:{each}": each for each in children or () if isinstance(each, str)}
+            ids = {f"{group_version_kind}:{each}": each for each in children if isinstance(each, str)}
             if may_be_an_id and not any(each.startswith(f"{api_version}/") for each in resources):
                 if found := _matching(ids, key):
                     return self._child(f"kubernetes:{api_version}:{kind}", lead + ids[found])
-                if any(isinstance(each, _Unknown) for each in children or ()):  # the id of a new one, in a preview
+                if any(isinstance(each, _Unknown) for each in children):  # the id of a new one, in a preview
                     return pulumi.UNKNOWN
             raise no_such_key(caller, self, key, [*resources, *(f"<a custom kind>:{each}" for each in ids.values())])
 

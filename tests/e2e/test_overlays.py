@@ -3,6 +3,8 @@
 import json
 import textwrap
 
+import pytest
+
 CRDS = """
 import pulumi
 import pulumi_k8s as k8s
@@ -46,6 +48,7 @@ def test_yaml_loses_nothing(stack, cluster, namespace):
         {"apiVersion": "v1", "kind": "Service", "metadata": exported, "status": {"loadBalancer": {}}}
         | {"spec": {"type": "ExternalName", "externalName": "old.example.com"}},
     ]
+    objects.append({"apiVersion": "v1", "Kind": "ConfigMap"})
     files = {"app.yaml": "# Saved on Windows\r\n" + "\r\n---\r\n".join(map(json.dumps, objects))}
     project = stack(with_crds(program), files=files, config={"namespace": namespace})
     result = project.up()
@@ -53,6 +56,7 @@ def test_yaml_loses_nothing(stack, cluster, namespace):
     assert {key: live[key] for key in ODD_FIELDS} == ODD_FIELDS
     assert cluster.get(f"/api/v1/namespaces/{namespace}/services/old")["spec"]["type"] == "ExternalName"
     assert "app.yaml: ConfigMap 'stray':\n      type: ConfigMap has no such field" in result.output
+    assert "app.yaml:8: this document is not deployed: it needs apiVersion and kind" in result.output
     assert result.outputs == {"status": [{"ready": True}] * 2, "generation": [1, "1"]}
 
 
@@ -87,6 +91,24 @@ def test_get_resource_of_components_in_the_provider(stack, namespace):
     assert not missed.ok
     assert "Traceback" not in missed.output
     assert f"objects:\n      early.{namespace}.example.com/v1/IPAllowList:{namespace}/same" in missed.output
+    project.set_program(with_crds(program.replace("/v1/Widget", "/v1/Gadget")))
+    assert "unknown resource" in project.preview(check=False).output
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ('k8s.yaml.ConfigFile("f", "broken.yaml")', "error: broken.yaml: "),
+        ('k8s.kustomize.Directory("k", "absent")', "error: __main__.py:2: Directory 'k' (absent): "),
+        ('k8s.yaml.v2.ConfigGroup("g").get_resource("v1/Pod", "web")', "has no v1/Pod:web. It has no objects."),
+    ],
+)
+def test_an_error_names_its_source(stack, line, expected):
+    files = {"broken.yaml": "a: [b"}
+    result = stack(f"import pulumi_k8s as k8s\n{line}", files=files).preview(check=False)
+    assert not result.ok
+    assert expected in result.output
+    assert "Traceback" not in result.output
 
 
 def test_reordering_an_expanded_list_changes_nothing(stack, cluster, namespace):
@@ -117,7 +139,8 @@ CREDENTIALS = """
     secret = {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "x"}, "stringData": {"k": "not-real"}}
     group = k8s.yaml.v2.ConfigGroup("group", objs=[secret], opts=opts)
     k8s.helm.v3.Release("release", chart="./chart", repository_opts=login, opts=opts)
-    k8s.helm.v4.Chart("chart", chart="./chart", repository_opts=login, opts=opts)
+    with_key = login | {"key_file": pulumi.StringAsset("not-real")}
+    k8s.helm.v4.Chart("chart", chart="./chart", repository_opts=with_key, opts=opts)
     pulumi.export("count", group.resources.apply(len))
 """
 
@@ -151,6 +174,9 @@ def test_marking_credentials_secret_changes_nothing(stack, cluster, namespace):
     project.up(expect_no_changes=True)
     # The engine keeps the outputs of a resource that it does not update.
     assert holding_credentials(project) == {("release", "outputs")}
+    project.set_program((CREDENTIALS % "pulumi_k8s").replace('"release",', '"release", values={"a": 1},'))
+    project.up()
+    assert holding_credentials(project) == set()
 
 
 def with_crds(program):

@@ -104,6 +104,12 @@ def top_level_fields_of_a_custom_resource(k8s):
     k8s.apiextensions.CustomResource("x", "example.com/v1", "Plugin", config={"max_age": 5})
 
 
+@differs({"of": None}, {"of": "example.com/v1"}, field="spec")
+def the_api_version_of_a_custom_resource(k8s):
+    first = k8s.apiextensions.CustomResource("first", "example.com/v1", "Widget")
+    k8s.apiextensions.CustomResource("x", "example.com/v1", "Widget", {"of": first.api_version})
+
+
 @differs(KUBECONFIG, secret(KUBECONFIG), field="kubeconfig")
 def a_kubeconfig_given_as_contents(k8s):
     k8s.Provider("x", kubeconfig=KUBECONFIG)

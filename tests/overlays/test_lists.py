@@ -1,11 +1,14 @@
 """`<Kind>List.expand`."""
 
+from importlib import import_module
+
 import pulumi
 import pulumi_kubernetes
 import pytest
 
 import pulumi_k8s as k8s
 from pulumi_k8s.core.v1 import ConfigMapArgs, ConfigMapInitArgs, ConfigMapList, SecretList
+from tests.support import crds
 from tests.support.monitor import secret
 from tests.support.overlays import manifest, run
 
@@ -53,6 +56,15 @@ def test_an_item_of_a_secret_list_is_secret():
     recording = expand(lambda: [manifest("Secret", stringData={"k": "not-real"})], SecretList)
     assert recording.inputs("maps:x")["stringData"] == secret({"k": "not-real"})
     assert recording.request("maps:x")["additionalSecretOutputs"] == ["data", "stringData"]
+
+
+def test_a_list_of_a_generated_package(tmp_path):
+    source = crds.save(tmp_path / "crd.yaml", crds.crd(crds.obj(maxSize=crds.TEXT), group="expanded.example.com"))
+    assert crds.generate(tmp_path, "expanded_widgets", source) == 0
+    with crds.on_path(tmp_path):
+        widgets = import_module("expanded_widgets.expanded.v1").WidgetList
+        recording = expand(lambda: [{"metadata": {"name": "x"}, "spec": {"max_size": "3"}}], widgets)
+    assert recording.inputs("maps:x") == manifest("Widget", "x", "expanded.example.com/v1", spec={"maxSize": "3"})
 
 
 def test_plain_items_are_waited_for_through_the_component():

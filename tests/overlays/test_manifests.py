@@ -2,6 +2,7 @@
 
 import json
 
+import grpc
 import pulumi
 import pytest
 
@@ -80,6 +81,17 @@ def test_a_fetch_password_reaches_only_the_provider():
     assert recording.exports == {"count": 2}
 
 
+def test_a_failed_download_does_not_show_the_password():
+    def refuse(request):
+        error = grpc.RpcError()
+        error.code, error.details = lambda: grpc.StatusCode.UNKNOWN, lambda: f"401 for {request['args']['jsonOpts']}"
+        raise error
+
+    config = k8s.helm.v3.ChartOpts("web", fetch_opts=k8s.helm.v3.FetchOpts(password="not-real"))
+    with pytest.raises(pulumi.RunError, match=r"Chart 'c': .*401 for .*\"password\": \"<secret>\""):
+        run(lambda: k8s.helm.v3.Chart("c", config) and None, invoke=refuse)
+
+
 def test_one_set_of_options_serves_two_charts():
     def program():
         config = k8s.helm.v3.LocalChartOpts("chart")
@@ -110,6 +122,15 @@ def test_an_unnamed_object_is_an_error_even_if_its_kind_ends_in_list():
         deploy(widget(kind="AllowList", metadata={}, spec={}))
     with pytest.raises(pulumi.RunError, match="the object 'x' needs apiVersion and kind"):
         deploy({"metadata": {"name": "x"}})
+
+
+def test_a_document_that_the_provider_skips_is_named(folder):
+    good = json.dumps(manifest())
+    (folder / "app.yaml").write_text(
+        f"# only a comment\n---\n{good}\n--- # next\napiVersion: v1\nKind: Pod\n---\n{{}}\n"
+    )
+    recording = run(lambda: k8s.yaml.ConfigFile("f", "app.yaml") and None, invoke=lambda _: {"result": [manifest()]})
+    assert recording.warnings == ["app.yaml:5: this document is not deployed: it needs apiVersion and kind"]
 
 
 def test_a_miss_lists_the_nearest_keys():

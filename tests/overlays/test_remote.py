@@ -4,7 +4,7 @@ import pulumi
 import pytest
 
 import pulumi_k8s as k8s
-from tests.support.monitor import SIGNATURE, secret
+from tests.support.monitor import SIGNATURE, UNKNOWN, secret
 from tests.support.overlays import manifest, run
 
 _REFERENCE = "5cf8f73096256a8f31e491e813e4eb8e"
@@ -56,6 +56,13 @@ def test_get_resource():
 def test_a_miss_lists_the_nearest_keys(key, nearest):
     with pytest.raises(KeyError, match=rf"(?s)ConfigGroup 'g' has no .* The nearest of its 5 objects:.*{nearest}"):
         find(*key)
+
+
+def test_get_resource_is_unknown_where_no_provider_ran():
+    def program():
+        pulumi.export("name", k8s.helm.v4.Chart("c", chart="c").get_resource("v1/Service", "web").metadata.name)
+
+    assert run(program).exports == {"name": UNKNOWN}
 
 
 def test_secrets_in_objs_are_secret_in_every_form():

@@ -252,3 +252,14 @@ def test_classes_have_the_same_paths_and_parameters(path):
         return [(each.name, each.kind, each.default) for each in inspect.signature(cls).parameters.values()]
 
     assert parameters(ours)[: len(parameters(official))] == parameters(official)
+
+
+@pytest.mark.parametrize("project", ["gateway-api", "knative-serving", "prometheus-operator"])
+def test_published_manifests(project, corpus):
+    paths = [str(path) for path in (corpus / "manifests" / project).rglob("*.yaml")]
+    assert paths
+
+    def program(k8s):
+        k8s.yaml.ConfigGroup("g", files=paths)
+
+    assert observed(program, pulumi_k8s) == observed(program, pulumi_kubernetes)

@@ -24,6 +24,7 @@ class Export:
 EXPORTS = (
     Export("", f"{SDK}._runtime.errors", ("ValidationError",)),
     Export("", f"{SDK}._runtime.unchecked", ("unchecked",)),
+    Export("", f"{_OVERLAYS}.lists", ("ExpandedList",)),
     Export("apiextensions", f"{_OVERLAYS}.custom_resource", ("CustomResource", "CustomResourceArgs"), "CustomResource"),
     Export(
         "apiextensions",
