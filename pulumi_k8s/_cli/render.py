@@ -61,6 +61,8 @@ def _render(options: argparse.Namespace) -> None:
         warnings.append("the program gives no Kubernetes objects")
     if not options.show_secrets and any(manifest.redacted != manifest.shown for manifest in manifests):
         warnings.append("secrets are redacted, so do not apply this output; --show-secrets shows them")
+    if any(manifest.is_partial for manifest in manifests):
+        warnings.append("applied as a whole object, a patch can remove fields; give each its own --field-manager")
     text = ""
     if options.out is None:
         text = formats.as_stream(manifests, options.format, options.show_secrets)

@@ -56,7 +56,7 @@ class Tasks:
         return next((apply.line for failure, apply in self.failures if failure is error and apply and apply.line), None)
 
     async def finish(self) -> None:
-        """Pulumi stops waiting at the first failure, and we may yet forgive that one."""
+        """Pulumi stops waiting at the first failure, which we may yet forgive, or find better told."""
         while self._pending:
             await asyncio.wait(self._pending)
 

@@ -35,6 +35,7 @@ class Constructed:
 class Census:
     def __init__(self) -> None:
         self.resources: list[Constructed] = []
+        self.has_transforms = False
         self._by_name: dict[tuple[str, str], list[Constructed]] = {}
 
     def __call__(self, args: pulumi.ResourceTransformationArgs) -> pulumi.ResourceTransformationResult | None:
@@ -42,6 +43,7 @@ class Census:
             return None
         constructed = Constructed(args.resource, args.type_, args.name, args.props, user_line())
         self.resources.append(constructed)
+        self.has_transforms |= bool(args.opts.transforms)
         self._by_name.setdefault((args.type_, args.name), []).append(constructed)
         if is_kubernetes(args.type_):
             return None

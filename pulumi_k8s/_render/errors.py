@@ -14,6 +14,7 @@ import pulumi
 from .._runtime.caller import Caller
 from .._validation.values import REDACTED
 
+_STDLIB = traceback.__file__.removesuffix("traceback.py")
 _SHORTEST_SECRET = 3  # hiding every "1" would make a message unreadable, and give the secret away
 
 
@@ -27,7 +28,7 @@ def user_line() -> str | None:
     """The innermost line of the user's code in the running task."""
     frame: FrameType | None = sys._getframe(1)
     while frame and frame.f_globals.get("__name__") != "asyncio.events":
-        if _is_users(frame):
+        if is_users(frame):
             return str(Caller(frame.f_code.co_filename, frame.f_lineno))
         frame = frame.f_back
     return None
@@ -36,7 +37,7 @@ def user_line() -> str | None:
 def raising_line(error: BaseException) -> str | None:
     if isinstance(error, SyntaxError) and error.filename and error.lineno:
         return str(Caller(error.filename, error.lineno))
-    frames = [(frame, line) for frame, line in traceback.walk_tb(error.__traceback__) if _is_users(frame)]
+    frames = [(frame, line) for frame, line in traceback.walk_tb(error.__traceback__) if is_users(frame)]
     own = [(frame, line) for frame, line in frames if "-packages" not in frame.f_code.co_filename] or frames
     return str(Caller(own[-1][0].f_code.co_filename, own[-1][1])) if own else None
 
@@ -71,12 +72,9 @@ def hide(secrets: Iterable[str], text: str) -> str:
     return text
 
 
-def _is_users(frame: FrameType) -> bool:
+def is_users(frame: FrameType) -> bool:
     package = frame.f_globals.get("__name__", "").partition(".")[0]
     if package in ("pulumi", "pulumi_k8s", "pulumi_k8s_generator", "pulumi_kubernetes", "google", "grpc"):
         return False
     file = frame.f_code.co_filename
     return not file.startswith("<frozen") and not (package in sys.stdlib_module_names and file.startswith(_STDLIB))
-
-
-_STDLIB = traceback.__file__.removesuffix("traceback.py")

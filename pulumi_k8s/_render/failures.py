@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Iterable
+from contextlib import suppress
 
+from .._overlays.errors import ManifestError
 from . import unknowns
 from .callbacks import Tasks, may_create_resources
 from .census import Census, is_kubernetes
@@ -13,7 +15,7 @@ from .settle import settle
 from .unknowns import source_of, spell_path
 from .values import leaves, secret_texts
 
-_PATIENCE_SECONDS = 2  # after a failure, some Outputs never resolve
+PATIENCE_SECONDS = 2  # after a failure, some Outputs never resolve
 
 
 async def verdict(error: BaseException | None, is_programs: bool, census: Census, tasks: Tasks) -> BaseException | None:
@@ -22,7 +24,9 @@ async def verdict(error: BaseException | None, is_programs: bool, census: Census
     `is_programs` says that the error stopped the program's own top-level code.
     """
     if error is not None and not source_of(error):
-        return await _unknown_input(census) or error
+        with suppress(asyncio.TimeoutError):
+            await asyncio.wait_for(tasks.finish(), PATIENCE_SECONDS)
+        return await _unknown_input(census) or _best_told(error, tasks)
     if error is not None and not is_programs:
         await tasks.finish()
     if error is None and not unknowns.uses:
@@ -45,7 +49,7 @@ async def verdict(error: BaseException | None, is_programs: bool, census: Census
 async def secrets_in(values: Iterable[object]) -> set[str]:
     settling = [asyncio.ensure_future(settle(value)) for value in values]
     if settling:
-        await asyncio.wait(settling, timeout=_PATIENCE_SECONDS)
+        await asyncio.wait(settling, timeout=PATIENCE_SECONDS)
     return secret_texts([each.result() for each in settling if each.done() and not each.exception()])
 
 
@@ -59,7 +63,7 @@ async def _unknown_input(census: Census) -> RenderError | None:
         if value is not None
     ]
     if fields:
-        await asyncio.wait([settling for _, _, settling in fields], timeout=_PATIENCE_SECONDS)
+        await asyncio.wait([settling for _, _, settling in fields], timeout=PATIENCE_SECONDS)
     for each, key, settling in fields:
         if settling.done() and not settling.exception():
             for path, leaf, _ in leaves(settling.result(), (key,)):
@@ -75,6 +79,12 @@ async def _unregistered(census: Census) -> RenderError | None:
         if isinstance(urn, unknowns.Source) and is_kubernetes(each.token):
             return RenderError(at(each.subject, urn.explain("one of its options")))
     return None
+
+
+def _best_told(error: BaseException, tasks: Tasks) -> BaseException:
+    """A component that asked the monitor for objects repeats its error, with the name of the file."""
+    retold = (each for each, _ in tasks.failures if isinstance(each, ManifestError) and str(error) in str(each))
+    return next(retold, error) if isinstance(error, RenderError) else error
 
 
 def _worded(error: BaseException) -> BaseException:

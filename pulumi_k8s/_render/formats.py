@@ -10,7 +10,7 @@ from pulumi_k8s_generator.yamlio import dump
 from .errors import RenderError, at
 from .objects import Manifest
 
-PARTIAL = "# Partial object: a patch, for `kubectl apply --server-side`.\n"
+PARTIAL = "# Partial object: a patch, for server-side apply with a field manager of its own.\n"
 
 
 def as_text(manifest: Manifest, format_: str, show_secrets: bool) -> str:

@@ -68,6 +68,10 @@ class Monitor(mocks.MockMonitor, resource_pb2_grpc.ResourceMonitorStub):
         self._of_stack: list[Any] = []
         self._of_invokes: list[Any] = []
 
+    @property
+    def has_transforms(self) -> bool:
+        return bool(self._of_stack or self._of_invokes)
+
     def RegisterResource(self, request: Any) -> Any:
         if request.type == _STACK:
             return resource_pb2.RegisterResourceResponse(urn=self._urn("", _STACK, request.name))

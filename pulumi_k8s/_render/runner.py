@@ -115,7 +115,6 @@ class _Run:
         self._monitor.secrets |= {
             text for key in project.secret_keys if isinstance(text := project.config.get(key), str)
         }
-        self._stopped_by: BaseException | None = None
         self._exports: dict[str, Any] = {}
 
     def hide(self, text: str) -> str:
@@ -123,13 +122,11 @@ class _Run:
 
     async def main(self) -> Rendering:
         self._configure()
-        error: BaseException | None = None
-        try:
-            await stack.run_in_stack(self._start)
-        except Exception as raised:
-            error = raised
-        error = self._stopped_by or error
-        if error := await failures.verdict(error, self._stopped_by is not None, self._census, self.tasks):
+        stopped: asyncio.Future[Exception] = asyncio.Future()  # Pulumi may wait for ever for what such a program left
+        running = asyncio.ensure_future(self._in_stack(stopped))
+        await asyncio.wait([running, stopped], return_when=asyncio.FIRST_COMPLETED)
+        error = stopped.result() if stopped.done() else running.exception()
+        if error := await failures.verdict(error, stopped.done(), self._census, self.tasks):
             # An exception from a callback often quotes the value that it was given.
             given = [apply.output for _, apply in self.tasks.failures if apply]
             self._monitor.secrets |= await failures.secrets_in(given)
@@ -173,7 +170,11 @@ class _Run:
         OFFLINE.set(self._providers.existing.answer)
         self._providers.kube_version = read_settings().kube_version
 
-    async def _start(self) -> None:
+    async def _in_stack(self, stopped: asyncio.Future[Exception]) -> None:
+        """A task of our own, so that `tasks.finish` does not wait for it."""
+        await stack.run_in_stack(partial(self._start, stopped))
+
+    async def _start(self, stopped: asyncio.Future[Exception]) -> None:
         self._exports = vars(pulumi.runtime.get_root_resource())["outputs"]
         pulumi.runtime.register_stack_transformation(self._census)
         try:
@@ -181,6 +182,8 @@ class _Run:
                 await result
         except SystemExit as stop:
             if stop.code not in (None, 0):
-                self._stopped_by = RenderError(summarize(stop))
+                stopped.set_result(RenderError(summarize(stop)))
         except Exception as error:
-            self._stopped_by = error
+            stopped.set_result(error)
+        if self._census.has_transforms or self._monitor.has_transforms:
+            await self.tasks.finish()  # at its first failure, even a forgiven one, Pulumi stops serving transforms

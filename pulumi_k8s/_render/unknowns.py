@@ -14,7 +14,7 @@ from typing import Any, NoReturn, cast
 
 import pulumi
 
-from .errors import RenderError, at, user_line
+from .errors import RenderError, at, is_users, user_line
 
 TOKEN = "pulumi-k8s:render:Unknown"
 _LABEL = re.compile(r"<unknown value #(\d+)>")
@@ -76,6 +76,13 @@ class Unknown:
         if name == "get":
             return lambda key, default=None: self[key]
         return self._refuse if hasattr(str, name) or hasattr(dict, name) else self[name]
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        """`isinstance` asks this before it says no."""
+        if _sources and is_users(sys._getframe(1)):
+            self._refuse()
+        return type(self)
 
     def __getitem__(self, key: object) -> Unknown:
         return stand_in(self._source.at(key))

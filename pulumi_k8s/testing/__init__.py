@@ -37,7 +37,9 @@ def render(
     """
     if callable(program):
         project, function = Project(stack=stack or DEFAULT_STACK), program
-    else:
+    elif isinstance(program, str | os.PathLike):
         project, function = load_project(program, stack), None
+    else:
+        raise TypeError(f"render() takes a function or a folder, not {type(program).__name__}")
     project.set_config(config or {})
     return Result(runner.render(project, function, outputs=outputs, existing=existing))

@@ -35,7 +35,7 @@ data:
   "on": "yes"
   token: <secret>
 ---
-# Partial object: a patch, for `kubectl apply --server-side`.
+# Partial object: a patch, for server-side apply with a field manager of its own.
 apiVersion: v1
 kind: ConfigMap
 metadata:
@@ -53,6 +53,7 @@ def test_stdout_has_only_manifests_with_secrets_redacted(project):
         "from the program",
         "from a child",
         "warning: secrets are redacted, so do not apply this output; --show-secrets shows them",
+        "warning: applied as a whole object, a patch can remove fields; give each its own --field-manager",
     ]
 
 

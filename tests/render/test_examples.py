@@ -21,7 +21,7 @@ def test_an_example_passes_a_strict_dry_run(example, cli, api_server, with_tools
     empty_cluster = tmp_path / "existing.yaml"
     empty_cluster.write_text("{apiVersion: v1, kind: List, items: []}")
     status, out, err = cli(ROOT / "examples" / example, "--show-secrets", "--existing", empty_cluster)
-    assert (status, err) == (0, "")
+    assert status == 0 and all("a patch" in line for line in err.splitlines())
     objects = [document.value for document in read_documents(out)]
     assert objects
 
@@ -34,7 +34,13 @@ def test_an_example_passes_a_strict_dry_run(example, cli, api_server, with_tools
         assert "webhook" not in crd["spec"].get("conversion", {})
         api_server.kubectl("apply", "--server-side", "-f-", input=dump(crd))
         api_server.kubectl("wait", "--for=condition=Established", "crd", crd["metadata"]["name"])
-    applied = api_server.kubectl("apply", "--server-side", "--dry-run=server", "--validate=strict", "-f-", input=out)
+    places = [(obj["kind"], obj["metadata"]["name"]) for obj in objects]
+    for obj, text, place in zip(objects, out.split("\n---\n"), places, strict=True):
+        if places.count(place) > 1 and not text.startswith("# Partial object"):  # the example patches its own object
+            api_server.kubectl("apply", "--server-side", "--field-manager=whole", "-f-", input=dump(obj))
+    applied = api_server.kubectl(
+        "apply", "--server-side", "--force-conflicts", "--dry-run=server", "--validate=strict", "-f-", input=out
+    )
     assert (len(applied.stdout.splitlines()), applied.stderr) == (len(objects), "")
     for crd in crds:
         api_server.kubectl("delete", "crd", crd["metadata"]["name"])

@@ -151,6 +151,12 @@ def test_the_users_own_mocks_survive(project):
     assert (done.stdout, done.stderr) == ("<Result: ConfigMap unset> mine mocked\n", "")
 
 
+def test_a_failed_program_is_not_waited_for(monkeypatch):
+    monkeypatch.setattr("pulumi_k8s._render.failures.PATIENCE_SECONDS", 0.01)
+    with pytest.raises(ZeroDivisionError):
+        testing.render(lambda: (pulumi.Output.from_input(asyncio.Future()), 1 / 0))
+
+
 def test_a_failed_run_does_not_spoil_the_next():
     with pytest.raises(ZeroDivisionError):
         testing.render(lambda: ConfigMap("a").id.apply(lambda _: 1 / 0))

@@ -42,6 +42,7 @@ VALUES = {
     "encoded": (lambda: ip().apply(lambda value: base64.b64encode(value.encode()).decode()), CLUSTER_IP),
     "hashed": (lambda: ip().apply(lambda value: hashlib.sha256(f"{value}".encode()).hexdigest()), CLUSTER_IP),
     "with a fallback": (lambda: ip().apply(lambda value: value or ""), CLUSTER_IP),
+    "type-checked": (lambda: ip().apply(lambda value: value if isinstance(value, str) else ""), CLUSTER_IP),
     "compared": (lambda: ip().apply(lambda value: "a" if value == "None" else "b"), CLUSTER_IP),
     "secret": (lambda: pulumi.Output.secret(ip()), CLUSTER_IP),
     "node port": (lambda: service().spec.ports[0].node_port.apply(str), "spec.ports[0].nodePort of Service 'web'"),
@@ -114,6 +115,17 @@ def test_an_error_that_only_quotes_one_is_not_forgiven():
 def test_a_callback_runs_when_it_does_not_use_the_value():
     result = testing.render(lambda: service().status.apply(lambda _: ConfigMap("after")))
     assert result.get(ConfigMap, "after").metadata.name == "after"
+
+
+def test_transforms_still_run_after_an_unknown_export():
+    def program():
+        pulumi.runtime.register_resource_transform(lambda _: None)
+        pulumi.export("url", ip().apply(lambda value: f"http://{value}"))
+        last = ConfigMap("c")
+        for index in range(5):
+            last = ConfigMap(f"c{index}", data={"after": last.id})
+
+    assert len(testing.render(program).get_all(ConfigMap)) == 6
 
 
 def test_what_is_not_rendered_may_take_unknown_values():
