@@ -78,7 +78,8 @@ class _Lookup:
         """Going through `apply` gives the result the arguments' dependencies, secretness and being unknown."""
         arguments = pulumi.Output.all(**given, provider=self._provider and self._provider.urn)
         found: pulumi.Output[list[Any]] = arguments.apply(lambda values: self._run(values, arguments.is_secret))
-        return pulumi.Output.secret(found) if has_secrets(self._spec) else found
+        # Output.secret(found) would turn the typed objects into plain dicts.
+        return pulumi.Output.secret(True).apply(lambda _: found) if has_secrets(self._spec) else found
 
     async def _run(self, values: dict[str, Any], is_secret: Callable[[], Awaitable[bool]]) -> Any:
         settings = None

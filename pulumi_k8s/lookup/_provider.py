@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from functools import partial
@@ -12,7 +13,6 @@ import pulumi
 
 _RENDER_DIRECTORY = "renderYamlToDirectory"
 _KEYS = ("kubeconfig", "context", "cluster", "namespace", _RENDER_DIRECTORY)
-_VIEW = "_k8s_settings"
 
 
 @dataclass(frozen=True)
@@ -49,9 +49,11 @@ async def _default_settings() -> ProviderSettings:
 
 
 async def _explicit_settings(provider: pulumi.ProviderResource, offline: bool) -> ProviderSettings | None:
-    outputs = {"namespace": vars(provider)["namespace"]} if offline else await _state_of(provider)
-    values, secret_keys = {}, []
-    for key, output in outputs.items():
+    values: dict[str, Any] = {}
+    secret_keys = []
+    for key in ("namespace",) if offline else _KEYS:
+        # A Provider of either SDK has the engine's value of each setting whose name is one word.
+        output = await _render_directory(provider, values) if key == _RENDER_DIRECTORY else vars(provider)[key]
         # In a preview a setting that was never given is unknown too, but its value is None, not UNKNOWN.
         values[key] = await output.future(with_unknowns=True)
         if isinstance(values[key], type(pulumi.UNKNOWN)):
@@ -61,13 +63,17 @@ async def _explicit_settings(provider: pulumi.ProviderResource, offline: bool) -
     return _settings(values, secret_keys)
 
 
-async def _state_of(provider: pulumi.ProviderResource) -> dict[str, pulumi.Output[Any]]:
-    """Read from the engine, since a Provider of either SDK only keeps those settings whose name is one word."""
-    urn = await provider.urn.future()
-    if _VIEW not in vars(provider):
-        options = pulumi.ResourceOptions(urn=urn)
-        vars(provider)[_VIEW] = pulumi.ProviderResource("kubernetes", "settings", dict.fromkeys(_KEYS), options)
-    return {key: vars(vars(provider)[_VIEW])[key] for key in _KEYS}
+async def _render_directory(provider: pulumi.ProviderResource, values: dict[str, Any]) -> pulumi.Output[Any]:
+    if "_render_directory" in vars(provider):  # one of ours
+        given = pulumi.Output.from_input(vars(provider)["_render_directory"])
+        return given.apply(lambda value: value, run_with_unknowns=True)  # which spells an unknown as UNKNOWN
+    if values["context"] or values["cluster"] or values["kubeconfig"] not in (None, "", os.environ.get("KUBECONFIG")):
+        return pulumi.Output.from_input(None)  # the provider refuses these together with a directory
+    # Only the engine knows. Asking is the last resort, as it puts Pulumi's built-in provider into the state.
+    options = pulumi.ResourceOptions(urn=await provider.urn.future())
+    view = pulumi.ProviderResource("kubernetes", "settings", {_RENDER_DIRECTORY: None}, options)
+    directory: pulumi.Output[Any] = vars(view)[_RENDER_DIRECTORY]
+    return directory
 
 
 def _settings(values: dict[str, Any], secret_keys: list[str]) -> ProviderSettings:

@@ -3,6 +3,8 @@
 import base64
 import json
 import os
+import shutil
+import ssl
 import subprocess
 import sys
 import traceback
@@ -14,7 +16,7 @@ import yaml
 from pulumi_k8s import client as api
 from pulumi_k8s.client import Client, _credentials, _kubeconfig
 from pulumi_k8s.core.v1 import ConfigMap, Namespace
-from tests.support.mock_api import TOKEN, failure, kubeconfig, listing
+from tests.support.mock_api import TOKEN, MockApi, failure, kubeconfig, listing
 
 VERSION = "client.authentication.k8s.io/v1"
 
@@ -43,8 +45,8 @@ def plugin(tmp_path):
         script.write_text(
             "import json, sys\n"
             "with open(__file__ + '.runs', 'a') as log: log.write('x'); runs = log.tell()\n"
-            f"def grant(**status): print(json.dumps(dict(apiVersion={version!r}, kind='ExecCredential', status=status)))\n"
-            + code
+            f"head = dict(apiVersion={version!r}, kind='ExecCredential')\n"
+            "def grant(**status): print(json.dumps(dict(head, status=status)))\n" + code
         )
         return {"exec": {"apiVersion": version, "command": sys.executable, "args": ["-IS", str(script)]}}
 
@@ -169,6 +171,42 @@ def test_a_failing_exec_plugin_is_an_error(mock, plugin, code, message):
 )
 def test_a_user_without_credentials_is_an_error(mock, user, message):
     assert message in refusal(lambda: Client(kubeconfig(mock.url, user)).list(ConfigMap))
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl makes the certificate")
+def test_a_client_certificate_from_a_file_or_a_plugin(tmp_path, plugin):
+    cert, key = tmp_path / "cert.pem", tmp_path / "key.pem"
+    command = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run([*command.split(), "-keyout", key, "-out", cert], check=True, capture_output=True)
+    tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH, cafile=cert)
+    tls.load_cert_chain(cert, key)
+    tls.verify_mode = ssl.CERT_REQUIRED
+    server = MockApi()
+    server.socket = tls.wrap_socket(server.socket, server_side=True)
+    server.script(listing())
+
+    def list_as(user):
+        config = kubeconfig(server.url.replace("http", "https"), user)
+        config["clusters"][0]["cluster"]["certificate-authority"] = str(cert)
+        return Client(config, retries=0).list(ConfigMap)
+
+    with server:
+        assert list_as({"client-certificate": str(cert), "client-key": str(key)}) == []
+        assert (
+            list_as(plugin(f"grant(clientCertificateData={cert.read_text()!r}, clientKeyData={key.read_text()!r})"))
+            == []
+        )
+        with pytest.raises(api.ConnectionFailed):
+            list_as({})
+
+
+def test_a_proxy_is_used_when_the_kubeconfig_names_it(mock, monkeypatch):
+    with MockApi() as proxy:
+        monkeypatch.setenv("http_proxy", proxy.url)
+        assert sent_token(mock, Client(mock.kubeconfig)) == TOKEN  # loopback skips the environment's
+        mock.kubeconfig["clusters"][0]["cluster"]["proxy-url"] = proxy.url
+        assert sent_token(proxy, Client(mock.kubeconfig)) == TOKEN
+        assert len(mock.requests) == len(proxy.requests) == 1
 
 
 def test_a_broken_kubeconfig_is_named_and_not_quoted(mock, tmp_path):

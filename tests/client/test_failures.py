@@ -91,7 +91,7 @@ def test_a_refused_connection_is_no_doubtful_write(mock, client):
     client.read(ConfigMap, "a")
     mock.shutdown()
     mock.socket.shutdown(socket.SHUT_RDWR)  # keeps the port ours
-    with pytest.raises(api.ConnectionFailed, match="cannot connect to .*refused") as caught:
+    with pytest.raises(api.ConnectionFailed, match=r"cannot connect to .*refused") as caught:
         client.create(ConfigMap, BODY)
     assert not caught.value.may_have_applied
 
