@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from .._tables import ObjectType, ResourceSpec
+from collections.abc import Sequence
+
+from .._tables import ObjectType, ResourceSpec, Table
 from .._validation.findings import Finding, Path, Severity
+from .._validation.kinds import explain_unknown_kind
 from .._validation.messages import describe
 from .._validation.objects import check_object
 from .._validation.scalars import check_scalar
@@ -48,6 +51,14 @@ class Checks:
         self._walker.unchecked |= unchecked
         for finding in check_object(spec, self._wire, resource_name, None, self._walker):
             self._warn(finding, "The program will stop on this.")
+
+    def is_misspelt_kind(self, packages: Sequence[Table]) -> bool:
+        finding = explain_unknown_kind(packages, self._manifest.api_version, self._manifest.kind)
+        if finding:
+            self._manifest.warn(
+                finding.path, f"{describe(finding, _EVERYTHING_IS_SECRET)} Written as a CustomResource."
+            )
+        return finding is not None
 
     def _warn(self, finding: Finding, outcome_of_error: str) -> None:
         outcome = "" if finding.severity is Severity.WARNING else outcome_of_error

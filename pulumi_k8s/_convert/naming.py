@@ -1,11 +1,14 @@
-"""Names for resources and variables. Order decides only between objects that nothing else tells apart."""
+"""Names of resources, variables and types. Order decides only between objects that nothing else tells apart."""
 
 from __future__ import annotations
 
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cache
 
+from .._tables import ObjectType
+from .._validation.findings import Path
 from .manifest import Manifest
 
 _LONGEST_VARIABLE_STEM = 24  # keeps `variable = k8s.apiextensions.v1.CustomResourceDefinition(` on one line
@@ -27,6 +30,17 @@ def variable_names(manifests: Iterable[Manifest], taken: Collection[str]) -> dic
         noun = "namespace" if is_namespace else "crd"
         wanted[manifest] = f"{stem}_{noun}" if stem[:1].isalpha() else f"{noun}_{stem}".rstrip("_")
     return _numbered(wanted, "_", taken)
+
+
+def type_name(type_: ObjectType, kind: str, path: Path) -> str:
+    """A shape that CRDs repeat has a name for each place. This is the one that best describes the given place."""
+    keys = [key.lower() for key in reversed(path) if isinstance(key, str)]
+    return max(_names_of(type_), key=lambda name: (name.startswith(kind), [key in name.lower() for key in keys]))
+
+
+@cache
+def _names_of(type_: ObjectType) -> list[str]:
+    return [name for name, own in type_.table.type_names.items() if own == type_.name]
 
 
 def _names_in_kind(manifests: Sequence[Manifest]) -> dict[Manifest, str]:

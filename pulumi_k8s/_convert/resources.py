@@ -34,7 +34,8 @@ class ResourceWriter:
         checks = Checks(manifest, spec.inputs if spec else self._custom_type)
         values = Values(manifest, checks.refused, self._imports, use_args=self._use_args)
         if spec is None:
-            self.without_class.append(manifest)
+            if not checks.is_misspelt_kind(self._packages):
+                self.without_class.append(manifest)
         elif obstacle := _obstacle(spec, manifest, checks):
             caveat = ", which `render` refuses until the object fits the schema" if checks.refused else ""
             manifest.warn((), f"{spec.name}() {obstacle}. Written as a CustomResource{caveat}.")

@@ -15,6 +15,7 @@ from .imports import Imports
 from .layout import Expression, Item, Text, call, dict_of, entry, keyword, list_of
 from .literals import constant
 from .manifest import Manifest
+from .naming import type_name
 
 MAX_DEPTH = 90
 """Python's parser stops at 200 open brackets, and a level takes up to two."""
@@ -76,7 +77,8 @@ class Values:
             return self._unchecked(value, path)
         # Type checkers refuse `**unchecked(...)` in a typed dict, so an unknown field needs the class in either style.
         if self._use_args or not (type_.open or value.keys() <= type_.by_wire.keys()):
-            return call(self._imports.name(type_.table, f"{type_.name}Args"), self.keywords(value, type_, path))
+            name = type_name(type_, self._manifest.kind, path)
+            return call(self._imports.name(type_.table, f"{name}Args"), self.keywords(value, type_, path))
         return dict_of([entry(*self._field(key, value[key], type_, path)) for key in _keys_to_write(value, path)])
 
     def _field(self, key: str, value: object, type_: ObjectType, path: Path) -> tuple[str, Expression]:

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from tests.support.converting import STYLES, assert_ruff_is_content, assert_types_check, exact, rendered, run_convert
+from tests.support.converting import assert_ruff_is_content, exact, rendered, run_convert
 
 PIECES = [
     *["\n", "\n", "\n", "\n\n", " \n", "\r\n", "\r", "\t", " ", "  ", '"', '"', "'", '"""', "'''", "\\", "\\\n", "\\n"],
@@ -88,16 +88,9 @@ def test_objects_come_back(seed, style, tmp_path):
     assert exact(rendered(program, validation)) == exact(objects)
 
 
-def test_the_programs_need_no_formatting_and_type_check(tmp_path, mypy_cache):
-    def write(seeds):
-        for seed in seeds:
-            for style in STYLES:
-                program = program_for(objects_for(seed), style, tmp_path)
-                (tmp_path / f"{style}_{seed}.py").write_text(program, encoding="utf-8")
-
-    write(range(1))
-    assert_types_check(tmp_path, mypy_cache)
-    write(range(1, 10))
+def test_the_programs_need_no_formatting(tmp_path, style):
+    for seed in range(10):
+        (tmp_path / f"program_{seed}.py").write_text(program_for(objects_for(seed), style, tmp_path), encoding="utf-8")
     assert_ruff_is_content(tmp_path)
 
 

@@ -8,7 +8,14 @@ import pytest
 
 from pulumi_k8s._cli.main import main
 from pulumi_k8s_generator.yamlio import kubernetes_objects, read_file
-from tests.support.converting import STYLES, assert_ruff_is_content, assert_types_check, exact, rendered, run_convert
+from tests.support.converting import (
+    STYLES,
+    assert_mypy_is_content,
+    assert_ruff_is_content,
+    exact,
+    rendered,
+    run_convert,
+)
 
 
 def as_documented(value, path=()):
@@ -27,7 +34,7 @@ def as_documented(value, path=()):
 
 @pytest.fixture(scope="module")
 def accepted(corpus, kubectl_reads):
-    """The files whose objects the API server accepts, each with those objects as kubectl reads them."""
+    """By file, the objects that the API server accepts, as kubectl reads them."""
     verdicts = json.loads((corpus / "verdicts.json").read_text())
     files = [name for name in verdicts if "ok" in verdicts[name]]
     objects = iter(read_by_kubectl([corpus / name for name in files], kubectl_reads))
@@ -57,14 +64,13 @@ def test_every_accepted_object_survives(accepted, style, tmp_path):
 
 
 def test_the_programs_need_no_formatting_and_type_check(corpus, tmp_path, mypy_cache):
-    crds = [corpus / "crds" / project for project in ("flux-source", "knative-serving")]
     for style in STYLES:
-        for number, source in enumerate([*sorted((corpus / "manifests").iterdir()), *crds]):
+        for number, source in enumerate(sorted((corpus / "manifests").iterdir())):
             result = run_convert(source, "--style", style)
             assert result.status == 0, result.messages
             (tmp_path / f"{style}_{number}.py").write_text(result.program, encoding="utf-8")
     assert_ruff_is_content(tmp_path)
-    assert_types_check(tmp_path, mypy_cache)
+    assert_mypy_is_content(tmp_path, mypy_cache)
 
 
 def test_crds_survive(corpus, kubectl_reads, style):

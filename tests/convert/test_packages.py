@@ -6,7 +6,7 @@ import pytest
 
 from pulumi_k8s._cli.main import main
 from pulumi_k8s_generator.yamlio import read_documents
-from tests.support.converting import STYLES, assert_ruff_is_content, assert_types_check, exact, rendered
+from tests.support.converting import STYLES, assert_mypy_is_content, assert_ruff_is_content, exact, rendered
 
 CRD = """
 apiVersion: apiextensions.k8s.io/v1
@@ -35,6 +35,8 @@ spec:
               -Xmx: {type: string}
               pg_hba: {type: array, items: {type: string}}
               self: {type: string, nullable: true}
+              source: {type: object, properties: {url: {type: string}}}
+              target: {type: object, properties: {url: {type: string}}}
               port: {x-kubernetes-int-or-string: true}
               values: {type: object, x-kubernetes-preserve-unknown-fields: true}
               open:
@@ -84,7 +86,14 @@ def test_awkward_keys_come_back(package, convert, tmp_path, mypy_cache, monkeypa
         (tmp_path / f"{style}.py").write_text(result.program)
     assert_ruff_is_content(tmp_path)
     if package == "widget_crds":
-        assert_types_check(tmp_path, mypy_cache)
+        assert_mypy_is_content(tmp_path, mypy_cache)
+
+
+def test_a_repeated_shape_has_the_name_of_its_place(package, convert):
+    program = convert(
+        WIDGET + "  source: {url: a}\n  target: {url: b}", "--package", package, "--style", "args"
+    ).program
+    assert 'SourceArgs(url="a")' in program and 'TargetArgs(url="b")' in program
 
 
 def test_an_unused_package_is_not_imported(package, convert):

@@ -8,7 +8,13 @@ import sys
 import pytest
 
 from pulumi_k8s_generator.yamlio import read_documents
-from tests.support.converting import assert_ruff_is_content, assert_types_check, exact, rendered
+from tests.support.converting import (
+    assert_mypy_is_content,
+    assert_pyright_is_content,
+    assert_ruff_is_content,
+    exact,
+    rendered,
+)
 from tests.support.monitor import run, secret
 
 SHOP = """
@@ -117,7 +123,8 @@ KEPT = {
     ),
     "schema keywords": (
         CRD % "{type: object, x-kubernetes-preserve-unknown-fields: true, not: {required: [a]}, default: {my_key: 1},"
-        " properties: {myList: {type: array, items: {type: string}}, myMap: {type: object, additionalProperties: true}}}",
+        " properties: {myList: {type: array, items: {type: string}},"
+        " myMap: {type: object, additionalProperties: true}}}",
         "x_kubernetes_preserve_unknown_fields",
         "",
     ),
@@ -172,7 +179,8 @@ def test_awkward_objects_need_no_formatting_and_type_check(convert, tmp_path, my
         for style in ("dicts", "args"):
             (tmp_path / f"{style}_{number}.py").write_text(convert(text, "--style", style).program)
     assert_ruff_is_content(tmp_path)
-    assert_types_check(tmp_path, mypy_cache)
+    assert_mypy_is_content(tmp_path, mypy_cache)
+    assert_pyright_is_content(tmp_path)
 
 
 def test_what_a_cluster_wrote_is_left_out(convert, style):
@@ -224,6 +232,12 @@ def test_warnings(convert, rest, message):
     result = convert(f"# a comment\n{{apiVersion: v1, kind: ConfigMap, {rest}}}")
     assert result.status == 0
     assert result.messages.startswith("warning: in.yaml:2:") and message in result.messages
+
+
+def test_a_misspelt_kind(convert):
+    assert convert("apiVersion: v1\nkind: Configmap\nmetadata: {name: a}").messages == (
+        "warning: in.yaml:2:1: kind: v1 has no such kind. Did you mean ConfigMap? Written as a CustomResource.\n"
+    )
 
 
 def test_integers_beyond_what_pulumi_can_send(convert):

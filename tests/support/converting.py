@@ -45,15 +45,21 @@ def assert_ruff_is_content(folder):
         _run(["ruff", *command, "--isolated", "--no-cache", "."], folder)
 
 
-def assert_types_check(folder, cache):
+def assert_mypy_is_content(folder, cache):
     def cap():
         resource.setrlimit(resource.RLIMIT_AS, (_MEMORY_CAP, _MEMORY_CAP))
 
-    files = sorted(path.name for path in folder.glob("*.py"))
-    _run(["mypy", "--strict", "--config-file=", "--cache-dir", cache, *files], folder, preexec_fn=cap)
+    _run(["mypy", "--strict", "--config-file=", "--cache-dir", cache, *_programs(folder)], folder, preexec_fn=cap)
+
+
+def assert_pyright_is_content(folder):
     # Node reserves more addresses than any cap allows, so its heap is capped instead.
     environment = os.environ | {"NODE_OPTIONS": f"--max-old-space-size={_MEMORY_CAP // 2**20}"}
-    _run(["pyright", "--pythonpath", sys.executable, *files], folder, env=environment)
+    _run(["pyright", "--pythonpath", sys.executable, *_programs(folder)], folder, env=environment)
+
+
+def _programs(folder):
+    return sorted(path.name for path in folder.glob("*.py"))
 
 
 def _run(arguments, folder, **options):
