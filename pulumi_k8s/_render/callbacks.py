@@ -13,7 +13,8 @@ from typing import Any
 
 import pulumi
 
-from .errors import user_line
+from .errors import is_standard, user_line
+from .unknowns import Unknown
 
 _MAKE_NOTHING = ("pulumi.", "yaml.", "pulumi_k8s._runtime.", "pulumi_k8s._render.", "pulumi_k8s._overlays.provider.")
 _RUN_ANY_CODE = frozenset(("eval", "exec", "globals", "__import__", "import_module", "run_path", "modules"))
@@ -67,8 +68,10 @@ def may_create_resources(value: object, seen: set[int] | None = None) -> bool:
     if id(value) in seen:
         return False
     seen.add(id(value))
-    if isinstance(value, pulumi.Output | pulumi.CustomResource | pulumi.Config):
+    if isinstance(value, pulumi.Output | pulumi.Config | Unknown):
         return False
+    if isinstance(value, pulumi.CustomResource):  # a class of the user's may have methods
+        return not type(value).__module__.startswith("pulumi")
     if isinstance(value, type) and issubclass(value, pulumi.Resource):
         return True
     if isinstance(value, dict):
@@ -80,7 +83,8 @@ def may_create_resources(value: object, seen: set[int] | None = None) -> bool:
     elif isinstance(value, MethodType):
         reached = (value.__self__, value.__func__)
     elif _is_library(value):
-        return False
+        is_code = isinstance(value, type | FunctionType | ModuleType)
+        reached = () if is_code else getattr(value, "__dict__", {}).values()  # as of a function under functools.cache
     elif isinstance(value, FunctionType):
         reached = list(_reached_from(value))
     else:
@@ -91,7 +95,9 @@ def may_create_resources(value: object, seen: set[int] | None = None) -> bool:
 def _is_library(value: object) -> bool:
     owner = value if isinstance(value, type | FunctionType) else type(value)
     module = value.__name__ if isinstance(value, ModuleType) else owner.__module__ or ""
-    return module.partition(".")[0] in sys.stdlib_module_names or f"{module}.".startswith(_MAKE_NOTHING)
+    return is_standard(module, getattr(sys.modules.get(module), "__file__", None)) or f"{module}.".startswith(
+        _MAKE_NOTHING
+    )
 
 
 def _reached_from(function: FunctionType) -> Iterator[object]:

@@ -76,5 +76,10 @@ def is_users(frame: FrameType) -> bool:
     package = frame.f_globals.get("__name__", "").partition(".")[0]
     if package in ("pulumi", "pulumi_k8s", "pulumi_k8s_generator", "pulumi_kubernetes", "google", "grpc"):
         return False
-    file = frame.f_code.co_filename
-    return not file.startswith("<frozen") and not (package in sys.stdlib_module_names and file.startswith(_STDLIB))
+    return not is_standard(package, frame.f_code.co_filename)
+
+
+def is_standard(module: str, file: str | None) -> bool:
+    """The name alone does not tell: a project may have a `secrets.py` of its own."""
+    is_in_place = file is None or file.startswith((_STDLIB, "<frozen"))
+    return is_in_place and module.partition(".")[0] in sys.stdlib_module_names

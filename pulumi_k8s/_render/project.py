@@ -63,10 +63,12 @@ def _load(folder: Path, stack: str | None) -> Project:
     main = folder / "__main__.py"
     if document := _read(folder, "Pulumi", project):
         settings = document.value
-        project.name = _text(document, "name") or DEFAULT_PROJECT
+        project.name = _text(document, "name")
+        if not project.name:
+            raise document.error((), "the project has no name")
         runtime = settings.get("runtime")
         if (runtime.get("name") if isinstance(runtime, dict) else runtime) not in ("python", None):
-            raise document.error(("runtime",), "only a Python program can be rendered")
+            raise document.error(("runtime",), "only a program whose runtime is `python` can be rendered")
         main = folder / _text(document, "main")
         main = main / "__main__.py" if main.is_dir() else main
         if settings.get("main") and not main.is_file():

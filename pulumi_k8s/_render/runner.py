@@ -124,7 +124,8 @@ class _Run:
         self._configure()
         stopped: asyncio.Future[Exception] = asyncio.Future()  # Pulumi may wait for ever for what such a program left
         running = asyncio.ensure_future(self._in_stack(stopped))
-        await asyncio.wait([running, stopped], return_when=asyncio.FIRST_COMPLETED)
+        ends: list[asyncio.Future[Any]] = [running, stopped]
+        await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
         error = stopped.result() if stopped.done() else running.exception()
         if error := await failures.verdict(error, stopped.done(), self._census, self.tasks):
             # An exception from a callback often quotes the value that it was given.

@@ -115,6 +115,13 @@ def test_nothing_leaks_between_runs(project, monkeypatch):
     assert not {"parts", "parts.names", "shared"} & sys.modules.keys()
 
 
+def test_a_projects_own_secrets_module_is_its_own(project):
+    program = "import secrets\nk8s.core.v1.Namespace('n').metadata.uid.apply(secrets.store)"
+    module = "import pulumi_k8s as k8s\ndef store(uid):\n    k8s.core.v1.Secret(f'{uid}')"
+    with pytest.raises(testing.RenderError, match=r"__main__\.py:4: an `apply` that may create resources needs"):
+        testing.render(project(program, {"secrets.py": module}))
+
+
 def test_it_runs_inside_a_loop_and_takes_an_async_program():
     async def program():
         await asyncio.sleep(0)

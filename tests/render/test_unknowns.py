@@ -1,6 +1,7 @@
 """Values that only a deployment can know."""
 
 import base64
+import functools
 import hashlib
 import json
 
@@ -32,6 +33,7 @@ def forgiving(value):
         return ""
 
 
+cached_config_map = functools.cache(lambda name: ConfigMap(name))
 CLUSTER_IP = "spec.clusterIP of Service 'web'"
 VALUES = {
     "as it is": (ip, CLUSTER_IP),
@@ -90,6 +92,7 @@ def test_in_an_export_it_is_unknown(case):
         lambda: pulumi.export("x", ip().apply(lambda value: value and service().id)),
         lambda: ConfigMap("c", data={"x": ip().apply(forgiving)}),
         lambda: ConfigMap("c", opts=pulumi.ResourceOptions(depends_on=ip().apply(lambda value: value and []))),
+        lambda: ip().apply(lambda value: cached_config_map(f"{value}")),
         lambda: ConfigMap.get("c", ip()),
         lambda: ConfigMap("c", opts=pulumi.ResourceOptions(provider=k8s.Provider("p", namespace=ip()))),
         lambda: k8s.helm.v3.Chart("c", k8s.helm.v3.LocalChartOpts("chart", values={"ip": ip()})),
