@@ -34,6 +34,7 @@ _IDLE_CONNECTIONS = 32
 
 def import_extra(module: str) -> Any:
     try:
+        import_module(module.partition(".")[0])  # first, or two threads could each hold a lock that the other needs
         return import_module(module)
     except ModuleNotFoundError as error:
         missing = error.name

@@ -7,8 +7,11 @@ import pulumi
 import pytest
 
 import pulumi_k8s as k8s
+from pulumi_k8s._tables import find_kind, table_of
 from pulumi_k8s.apiextensions.v1 import CustomResourceDefinition
 from pulumi_k8s.client import Client, UnknownFields
+from pulumi_k8s.client._bodies import encode_object
+from pulumi_k8s.client._replies import decode_reply
 from pulumi_k8s.core.v1 import ConfigMap
 from tests.support.crds import crd
 from tests.support.mock_api import Reply, item
@@ -70,6 +73,23 @@ def test_a_strict_client_reports_unknown_fields(api_server, ns, gadget, path):
     assert caught.value.object["addedLater"] == "top"
     for kind in (k8s.rbac.v1.ClusterRole, k8s.flowcontrol.v1.FlowSchema, k8s.core.v1.Service, CustomResourceDefinition):
         assert strict.list(kind)
+
+
+def test_every_stored_object_is_sent_back_as_it_came(api_server):
+    groups = api_server.get("/apis")["groups"]
+    compared = 0
+    for version in ("v1", *(each["groupVersion"] for group in groups for each in group["versions"])):
+        root = f"/{'api' if version == 'v1' else 'apis'}/{version}"
+        for resource in api_server.get(root)["resources"]:
+            spec = find_kind(table_of("pulumi_k8s"), version, resource["kind"])
+            if spec is None or "list" not in resource["verbs"]:
+                continue
+            assert spec.namespaced == resource["namespaced"], spec.token  # look-ups go by the class
+            for wire in api_server.get(f"{root}/{resource['name']}?limit=20")["items"]:
+                whole = wire | {"apiVersion": version, "kind": spec.kind}
+                assert encode_object(spec, decode_reply(spec, wire, strict=True)) == whole
+                compared += 1
+    assert compared > 100
 
 
 def test_extension_keys_are_dashed(client):
