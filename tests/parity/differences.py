@@ -26,8 +26,8 @@ class Difference(NamedTuple):
     explains: Callable[[observe.Disagreement], bool] = lambda _: False
 
 
-def _request(program, **options):
-    return monitor.run(program, config={"pulumi-k8s:validation": "off"}, **options).request("x")
+def _request(program):
+    return monitor.run(program, config={"pulumi-k8s:validation": "off"}).request("x")
 
 
 def _sent(program):
@@ -55,33 +55,30 @@ def _output(make, answer, look):
     return seen[0] if seen else None
 
 
-def _class_of(sdk, path):
-    module, _, name = path.rpartition(".")
-    return getattr(official.module_of(sdk, module), name)
+def _in_classes(explains):
+    """For objects that hold the same keys, but in another order or in another class."""
+
+    def explains_classes(found):
+        if not (found.place.endswith("/class") and isinstance(found.theirs, tuple) and isinstance(found.ours, tuple)):
+            return False
+        (theirs, *their_keys), (ours, *our_keys) = found.theirs, found.ours
+        return set(their_keys) == set(our_keys) and "/outputs/" in found.place and explains(theirs, ours)
+
+    return explains_classes
 
 
-def _classes(found):
-    """The path and the keys of each side, where the two hold objects of different classes or orders."""
-    is_class = found.place.endswith("/class") and isinstance(found.theirs, tuple) and isinstance(found.ours, tuple)
-    return (found.theirs, found.ours) if is_class and set(found.theirs[1:]) == set(found.ours[1:]) else ((0,), (1,))
+def _is_required_by_them_alone(theirs, ours):
+    def required(sdk):
+        module, _, name = theirs.rpartition(".")
+        return official.required_keywords(getattr(official.module_of(sdk, module), name))
+
+    return theirs == ours and required(official.OURS) < required(official.THEIRS)
 
 
-def _is_required_by_them_alone(found):
-    (theirs, *_), (ours, *_) = _classes(found)
-    return theirs == ours and official.required_keywords(_class_of(official.OURS, ours)) < official.required_keywords(
-        _class_of(official.THEIRS, theirs)
-    )
-
-
-def _is_patch_of_theirs(found):
-    (theirs, *_), (ours, *_) = _classes(found)
-    return "Patch" in found.place.split("/outputs/")[0] and "/outputs/" in found.place and ours == f"{theirs}Patch"
-
-
-def _is_ingress_class_reference(found):
-    (theirs, *_), (ours, *_) = _classes(found)
-    return str(theirs).startswith("core.v1.outputs.TypedLocalObjectReference") and str(ours).startswith(
-        "networking.v1beta1.outputs.IngressClassParametersReference"
+def _is_ingress_class_reference(theirs, ours):
+    return (theirs.removesuffix("Patch"), ours.removesuffix("Patch")) == (
+        "core.v1.outputs.TypedLocalObjectReference",
+        "networking.v1beta1.outputs.IngressClassParametersReference",
     )
 
 
@@ -140,7 +137,7 @@ DIFFERENCES = [
         ),
         {"status": None, "type": "Ready"},
         {"type": "Ready"},
-        _is_required_by_them_alone,
+        _in_classes(_is_required_by_them_alone),
     ),
     Difference(
         "PodCertificateRequest has one more alias",
@@ -170,7 +167,7 @@ DIFFERENCES = [
         ),
         "TypedLocalObjectReference",
         "IngressClassParametersReference",
-        _is_ingress_class_reference,
+        _in_classes(_is_ingress_class_reference),
     ),
     Difference(
         "Patch types reach through maps and unions",
@@ -182,7 +179,7 @@ DIFFERENCES = [
         ),
         "Counter",
         "CounterPatch",
-        _is_patch_of_theirs,
+        _in_classes(lambda theirs, ours: ours == f"{theirs}Patch"),
     ),
     Difference(
         "every dict in a union is translated",
