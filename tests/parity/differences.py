@@ -62,7 +62,7 @@ def _in_classes(explains):
         if not (found.place.endswith("/class") and isinstance(found.theirs, tuple) and isinstance(found.ours, tuple)):
             return False
         (theirs, *their_keys), (ours, *our_keys) = found.theirs, found.ours
-        return set(their_keys) == set(our_keys) and "/outputs/" in found.place and explains(theirs, ours)
+        return set(their_keys) == set(our_keys) and explains(theirs, ours)
 
     return explains_classes
 
