@@ -65,7 +65,7 @@ class CrdSchemas(SchemaReader):
         if isinstance(shape, Scalar) and shape.type == "int-or-string":
             enum = tuple(value.scalar() for value in node["enum"].items() if value)
             return replace(shape, format="int64", enum=enum)  # in built-in kinds it has 32 bits
-        if isinstance(shape, ListOf) and node["items"]["nullable"].flag():
+        if isinstance(shape, ListOf) and (node["items"]["nullable"].flag() or node["items"]["default"]):
             return replace(shape, null_items=True)
         if isinstance(shape, Ref) and not schema.get("type") and not self._keeps_unknown_fields:
             return OneOf((shape, ANY))
