@@ -50,6 +50,8 @@ def run(options: argparse.Namespace) -> int:
         report.files += 1
         for document in read_file(name, on_error=checker.unreadable):
             checker.check(document)
+    if not (report.checked or report.without_schema or report.errors):
+        report.note("the input holds no object")  # as when the command before the pipe has failed
     report.finish()
     return int(report.errors > 0)
 

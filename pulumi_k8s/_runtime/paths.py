@@ -51,6 +51,7 @@ def _translate(spec: ResourceSpec, path: str) -> tuple[str, Finding | None]:
         items = [place.item for place in places if isinstance(place, Shape) and _has_item(place, key, group)]
         if not fields and not items:
             is_open = any(isinstance(place, ObjectType) and place.open for place in places)
+            is_open |= not (start or spec.kind)  # the provider adds inputs of its own, such as a Release's checksum
             return text + path[start:], None if is_open else _no_such_step(path, text, key, places)
         # After a wildcard, one key may stand for fields of several types. They must agree on its spelling.
         spellings = {field.sent for field in fields} | ({key} if items else set())

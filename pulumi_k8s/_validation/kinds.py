@@ -10,7 +10,10 @@ from .suggestions import is_slip, nearest
 
 
 def explain_unknown_kind(roots: Sequence[Table], api_version: str, kind: str) -> Finding | None:
-    """None for a group that we do not know. An error only where no release could have added the kind."""
+    """None for a group that we do not know. An error only where no later release would add the kind.
+
+    The first of `roots` is the SDK's own.
+    """
     group = _group(api_version)
     is_custom_group = "." in group  # a CRD's group has a dot
     modules = [
@@ -27,7 +30,9 @@ def explain_unknown_kind(roots: Sequence[Table], api_version: str, kind: str) ->
                 return Finding(("kind",), f"{version} has no such kind", kind, f"Did you mean {near}?", "", severity)
     homes = [spec for root, version in modules if (spec := find_kind(root, version, kind))]
     if not homes:
-        return None
+        is_ours = any(root is roots[0] and version == api_version for root, version in modules)
+        problem = f"{api_version} has no such kind in any release that we know"
+        return Finding(("kind",), problem, kind, severity=Severity.WARNING) if is_ours else None
     current = [spec for spec in homes if not (spec.lifespan and spec.lifespan.removed)] or homes
     is_new_version = any(_group(spec.api_version) == group for spec in homes) and api_version != "core/v1"
     is_built_in = any(version == api_version for _, version in modules) or api_version == "core/v1"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
@@ -41,10 +42,10 @@ def describe(finding: Finding, secrets: Collection[Path]) -> str:
 def spell_place(
     finding: Finding, type_: ObjectType | None, secrets: Collection[Path], given: Any = None, *, python: bool = True
 ) -> str:
-    """A faulty key inside a secret is hidden unless it is a plain word: `{user:hunter2}` is one key in YAML."""
+    """An odd key inside a secret is hidden, as it may hold a value: `{user:hunter2}` is one key in YAML."""
     path = finding.path
     is_inside = any(len(path) > len(secret) and path[: len(secret)] == secret for secret in secrets)
-    if finding.at_key and is_inside and not str(path[-1]).isidentifier():
+    if is_inside and not re.fullmatch(r"\w+" if finding.at_key else r"[-\w./]+", str(path[-1])):
         return f"{spell_path(path[:-1], type_, given, python=python)}[{REDACTED}]"
     return spell_path(path, type_, given, python=python)
 

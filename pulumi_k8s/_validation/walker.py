@@ -60,8 +60,6 @@ class Walker:
                 self.findings.append(finding)
             return value
         if value is None:
-            if shape is not None and path and type(path[-1]) is int:
-                self._report_null_item(shape, path)
             return None
         if cls is Unchecked:
             self.unchecked.add(path)
@@ -155,8 +153,9 @@ class Walker:
         item_shape = self._item_shape(value, shape, "list", path)
         wire: list[Any] = []
         for index, item in enumerate(value):
-            is_allowed_null = item is None and shape is not None and shape.null_items
-            wire.append(None if is_allowed_null else self.walk(item, item_shape, (*path, index), wire))
+            if item is None and shape and item_shape and not shape.null_items:
+                self._report_null_item(item_shape, (*path, index))
+            wire.append(self.walk(item, item_shape, (*path, index), wire))
         return wire
 
     def _item_shape(self, value: Any, shape: Shape | None, kind: str, path: Path) -> Shape | None:
@@ -170,26 +169,19 @@ class Walker:
         return shape.item
 
     def _check_count(self, value: Any, limits: Mapping[str, Any], path: Path) -> None:
+        unit, certain = "Items", len(value)
         if isinstance(value, Mapping):  # a null counts only where it is allowed, and an unknown may be null
-            counts, unit = (
-                (len(value), sum(value[key] is not None and value[key] is not UNKNOWN for key in value)),
-                "Properties",
-            )
-        else:
-            counts, unit = (len(value), len(value)), "Items"
-        finding = check_count(counts[0], limits, unit, path) and check_count(counts[1], limits, unit, path)
+            unit, certain = "Properties", sum(value[key] is not None and value[key] is not UNKNOWN for key in value)
+        finding = check_count(len(value), limits, unit, path) and check_count(certain, limits, unit, path)
         if finding and not (self.is_partial and finding.may_be_mended):
             self.findings.append(finding)
 
     def _check_required(self, type_: ObjectType, field: Field, wire: dict[str, Any], path: Path) -> None:
+        """For a required field whose value is falsy."""
         value = wire.get(field.sent, wire.get(field.wire))
-        is_empty = isinstance(value, str | list) and fits(value, field.shape) and field.shape.kind in ("string", "list")
-        if (
-            not (value is None or is_empty)
-            or self.is_partial
-            or is_status(path)
-            or (*path, field.sent) in self.unchecked
-        ):
+        is_empty = field.shape.kind in ("string", "list") and fits(value, field.shape)
+        is_exempt = self.is_partial or is_status(path) or (*path, field.sent) in self.unchecked
+        if is_exempt or not (value is None or is_empty):
             return
         if not is_demanded(type_, field, self._kube_version, is_empty=is_empty):
             return
@@ -207,10 +199,10 @@ class Walker:
         return not type_.open and any(key not in fields and field_meant(type_, key) is field for key in wire)
 
     def _report_null_item(self, shape: Shape, path: Path) -> None:
-        """A built-in kind reads it as an empty value. A CRD refuses it, unless it gives the item a default."""
+        """A built-in kind reads it as an empty value. A CRD refuses it."""
         if shape.kind == "any" or is_status(path):
             return
-        is_refused = shape.table.package == SDK and (
+        is_refused = shape.table.package != SDK or (
             any(is_demanded(shape.type, field, self._kube_version) for field in shape.type.required)
             if shape.kind == "object"
             else shape.enum and "" not in shape.enum

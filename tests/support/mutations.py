@@ -1,7 +1,5 @@
 """Small changes to a valid manifest. They know nothing of the schema or of the checks, and many leave it valid."""
 
-import copy
-
 _GONE = object()
 
 
@@ -14,9 +12,10 @@ def places(value, path=()):
 
 
 def changed(manifest, path, value=_GONE):
-    """A copy with another value at the path, or with none."""
-    result = holder = copy.deepcopy(manifest)
+    """A copy with another value at the path, or with none. It shares what is not on the path."""
+    result = holder = manifest.copy()
     for key in path[:-1]:
+        holder[key] = holder[key].copy()
         holder = holder[key]
     if value is _GONE:
         del holder[path[-1]]

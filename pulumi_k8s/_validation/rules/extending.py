@@ -36,7 +36,7 @@ def named_after(first: tuple[str, ...], second: tuple[str, ...], spelt: str) -> 
 
 
 _CONFIGURATION = rules(when("apiVersion", ("admissionregistration.k8s.io/v1",), unique("name", "webhooks")))
-_WEBHOOK = rules(name=_WEBHOOK_NAME, timeoutSeconds=between(1, 30), reinvocationPolicy=known("Never", "IfNeeded"))
+_WEBHOOK = {"name": _WEBHOOK_NAME, "timeoutSeconds": between(1, 30)}
 _OPERATIONS = rules(
     needs("apiGroups", "apiVersions", "operations", "resources"), scope=known("*", "Cluster", "Namespaced")
 )
@@ -46,8 +46,8 @@ RULES = {
     "APIServiceSpec": rules(groupPriorityMinimum=between(1, 20000), versionPriority=between(1, 1000)),
     "MutatingWebhookConfiguration": _CONFIGURATION,
     "ValidatingWebhookConfiguration": _CONFIGURATION,
-    "MutatingWebhook": _WEBHOOK,
-    "ValidatingWebhook": _WEBHOOK,
+    "MutatingWebhook": rules(**_WEBHOOK, reinvocationPolicy=known("Never", "IfNeeded")),
+    "ValidatingWebhook": rules(**_WEBHOOK),
     "WebhookClientConfig": rules(
         exactly_one("url", "service"), url=text("an https URL", r"(?is)https://.+", "Start it with https://.")
     ),

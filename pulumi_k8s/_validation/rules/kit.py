@@ -58,13 +58,13 @@ def is_number(value: object) -> bool:
 
 def objects_in(value: Object, *keys: str) -> list[tuple[Path, Object]]:
     """The items of the lists under these keys, with their paths."""
-    return [
-        ((key, index), item)
-        for key in keys
-        if type(value.get(key)) is list
-        for index, item in enumerate(value[key])
-        if type(item) is dict
-    ]
+    found: list[tuple[Path, Object]] = []
+    for key in keys:
+        if type(items := value.get(key)) is list:
+            for index, item in enumerate(items):
+                if type(item) is dict:
+                    found.append(((key, index), item))
+    return found
 
 
 def missing(what: str, mend: str = "", path: Path = ()) -> Finding:
@@ -159,16 +159,17 @@ def each_of(key: str, then: Rule) -> Rule:
 
 
 def unique(field: str, *lists: str) -> Rule:
-    return lambda value: repeats([(path, item.get(field)) for path, item in objects_in(value, *lists)], field)
+    def check(value: Object) -> list[Finding]:
+        findings = []
+        seen: dict[str, Path] = {}
+        for path, item in objects_in(value, *lists):
+            name = item.get(field)
+            if isinstance(name, str) and name and (first := seen.setdefault(name, path)) is not path:
+                problem, mend = f"is already the `{field}` of `{first[0]}`[{first[1]}]", "Each needs its own."
+                findings.append(Finding((*path, field), problem, name, mend, related=((*first, field),)))
+        return findings
 
-
-def repeats(entries: Sequence[tuple[Path, object]], field: str) -> list[Finding]:
-    findings, seen = [], dict[str, Path]()
-    for path, name in entries:
-        if isinstance(name, str) and name and (first := seen.setdefault(name, path)) != path:
-            problem = f"is already the `{field}` of `{first[0]}`[{first[1]}]"
-            findings.append(Finding((*path, field), problem, name, "Each needs its own.", related=((*first, field),)))
-    return findings
+    return check
 
 
 def not_above(low: str, high: str) -> Rule:

@@ -135,13 +135,22 @@ _RUNS_FOR_EVER = (
     inside("template.spec", forbids("activeDeadlineSeconds")),
 )
 _HAS_PODS = needs("template.spec")
-_COUNTS = dict.fromkeys(("replicas", "minReadySeconds", "revisionHistoryLimit"), NOT_NEGATIVE)
+_COUNTS = {"replicas": NOT_NEGATIVE, "minReadySeconds": NOT_NEGATIVE}
 
 RULES = {
-    "DeploymentSpec": rules(_HAS_PODS, _selects_template, _deadline_after_ready, *_RUNS_FOR_EVER, **_COUNTS),
+    "DeploymentSpec": rules(
+        _HAS_PODS,
+        _selects_template,
+        _deadline_after_ready,
+        *_RUNS_FOR_EVER,
+        **_COUNTS,
+        revisionHistoryLimit=NOT_NEGATIVE,
+    ),
     "DeploymentStrategy": rules(when("type", ("Recreate",), forbids("rollingUpdate"))),
     "RollingUpdateDeployment": rules(_makes_progress, maxSurge=COUNT_OR_PERCENT, maxUnavailable=UP_TO_ALL),
-    "DaemonSetSpec": rules(_HAS_PODS, _selects_template, *_RUNS_FOR_EVER, **_COUNTS),
+    "DaemonSetSpec": rules(
+        _HAS_PODS, _selects_template, *_RUNS_FOR_EVER, minReadySeconds=NOT_NEGATIVE, revisionHistoryLimit=NOT_NEGATIVE
+    ),
     "DaemonSetUpdateStrategy": rules(
         when(
             "type",
@@ -152,14 +161,7 @@ RULES = {
     ),
     "ReplicaSetSpec": rules(_HAS_PODS, _selects_template, *_RUNS_FOR_EVER, **_COUNTS),
     "ReplicationControllerSpec": rules(_HAS_PODS, _plain_selector, *_RUNS_FOR_EVER, selector=LABELS, **_COUNTS),
-    "StatefulSetSpec": rules(
-        _HAS_PODS,
-        _selects_template,
-        *_RUNS_FOR_EVER,
-        replicas=NOT_NEGATIVE,
-        minReadySeconds=NOT_NEGATIVE,
-        serviceName=DNS_LABEL,
-    ),
+    "StatefulSetSpec": rules(_HAS_PODS, _selects_template, *_RUNS_FOR_EVER, **_COUNTS, serviceName=DNS_LABEL),
     "StatefulSetUpdateStrategy": rules(when("type", ("OnDelete",), forbids("rollingUpdate"))),
     "RollingUpdateStatefulSetStrategy": rules(partition=NOT_NEGATIVE),
     "StatefulSetOrdinals": rules(start=NOT_NEGATIVE),
