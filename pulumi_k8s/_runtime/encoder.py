@@ -136,7 +136,11 @@ def is_pulumi_args(value: object) -> bool:
 
 
 def _with_value(output: pulumi.Output[Any], value: object) -> pulumi.Output[Any]:
-    return output.apply(lambda _: value)
+    async def kept_apart(_: object) -> object:
+        return value
+
+    # Given an Output, `apply` would merge the two. pulumi_kubernetes sends both.
+    return output.apply(kept_apart if isinstance(value, pulumi.Output) else lambda _: value)
 
 
 @cache

@@ -191,6 +191,17 @@ def test_what_a_program_changes_after_the_constructor_returns():
     assert observed(OURS)["object"]["metadata"] == {"name": "after"}
 
 
+def test_a_secret_whose_value_is_another_secret():
+    def sent(k8s):
+        async def inner(_):
+            return pulumi.Output.secret({"generate_name": "a-"})
+
+        return monitor.run(lambda: k8s.core.v1.Pod("x", metadata=pulumi.Output.secret(0).apply(inner))).inputs("x")
+
+    assert sent(OURS) == sent(THEIRS)
+    assert sent(OURS)["metadata"] == monitor.secret(monitor.secret({"generateName": "a-"}))
+
+
 def test_a_resource_made_from_its_urn():
     def observed(k8s):
         seen = []
