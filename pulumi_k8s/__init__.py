@@ -11,6 +11,7 @@ _modules.define_module(
     exports={
         'ValidationError': 'pulumi_k8s._runtime.errors',
         'unchecked': 'pulumi_k8s._runtime.unchecked',
+        'ExpandedList': 'pulumi_k8s._overlays.lists',
     },
     resource_modules={
         'admissionregistration.k8s.io/v1': 'admissionregistration.v1',

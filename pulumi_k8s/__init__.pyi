@@ -33,6 +33,7 @@ from . import storagemigration as storagemigration
 from . import yaml as yaml
 from pulumi import Input as _Input
 from pulumi import ResourceOptions as _ResourceOptions
+from pulumi_k8s._overlays.lists import ExpandedList as ExpandedList
 from pulumi_k8s._overlays.provider import ProviderBase as _ProviderBase
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.errors import ValidationError as ValidationError

@@ -7,4 +7,10 @@ _modules.define_module(
     table_format=1,
     path='apiextensions',
     submodules=['v1', 'v1beta1'],
+    exports={
+        'CustomResource': 'pulumi_k8s._overlays.custom_resource',
+        'CustomResourceArgs': 'pulumi_k8s._overlays.custom_resource',
+        'CustomResourcePatch': 'pulumi_k8s._overlays.custom_resource',
+        'CustomResourcePatchArgs': 'pulumi_k8s._overlays.custom_resource',
+    },
 )

@@ -6,5 +6,8 @@ _modules.define_module(
     __name__,
     table_format=1,
     path='kustomize',
-    submodules=['v2'],
+    submodules=['kustomize', 'v2'],
+    exports={
+        'Directory': 'pulumi_k8s._overlays.kustomize',
+    },
 )

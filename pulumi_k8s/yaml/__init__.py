@@ -6,5 +6,9 @@ _modules.define_module(
     __name__,
     table_format=1,
     path='yaml',
-    submodules=['v2'],
+    submodules=['v2', 'yaml'],
+    exports={
+        'ConfigFile': 'pulumi_k8s._overlays.yaml',
+        'ConfigGroup': 'pulumi_k8s._overlays.yaml',
+    },
 )

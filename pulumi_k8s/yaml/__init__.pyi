@@ -2,3 +2,6 @@
 # ruff: noqa
 # fmt: off
 from . import v2 as v2
+from . import yaml as yaml
+from pulumi_k8s._overlays.yaml import ConfigFile as ConfigFile
+from pulumi_k8s._overlays.yaml import ConfigGroup as ConfigGroup

@@ -9,6 +9,7 @@ from collections.abc import Sequence as _Sequence
 from pulumi import Input as _Input
 from pulumi import Output as _Output
 from pulumi import ResourceOptions as _ResourceOptions
+from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
@@ -150,7 +151,7 @@ class MutatingAdmissionPolicyBindingListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class MutatingAdmissionPolicyBindingList(_ManagedResource):
+class MutatingAdmissionPolicyBindingList(_ListResource[_InputObject[MutatingAdmissionPolicyBindingArgsDict, MutatingAdmissionPolicyBindingArgs] | MutatingAdmissionPolicyBindingInitArgs, MutatingAdmissionPolicyBinding]):
     """A list of MutatingAdmissionPolicyBinding objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['admissionregistration.k8s.io/v1beta1', None]] = None, items: _InputList[_InputObject[MutatingAdmissionPolicyBindingArgsDict, MutatingAdmissionPolicyBindingArgs]] | None = None, kind: _Input[_Literal['MutatingAdmissionPolicyBindingList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -268,7 +269,7 @@ class MutatingAdmissionPolicyListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class MutatingAdmissionPolicyList(_ManagedResource):
+class MutatingAdmissionPolicyList(_ListResource[_InputObject[MutatingAdmissionPolicyArgsDict, MutatingAdmissionPolicyArgs] | MutatingAdmissionPolicyInitArgs, MutatingAdmissionPolicy]):
     """A list of MutatingAdmissionPolicy objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['admissionregistration.k8s.io/v1beta1', None]] = None, items: _InputList[_InputObject[MutatingAdmissionPolicyArgsDict, MutatingAdmissionPolicyArgs]] | None = None, kind: _Input[_Literal['MutatingAdmissionPolicyList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -424,7 +425,7 @@ class MutatingWebhookConfigurationListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class MutatingWebhookConfigurationList(_ManagedResource):
+class MutatingWebhookConfigurationList(_ListResource[_InputObject[MutatingWebhookConfigurationArgsDict, MutatingWebhookConfigurationArgs] | MutatingWebhookConfigurationInitArgs, MutatingWebhookConfiguration]):
     """A list of MutatingWebhookConfiguration objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['admissionregistration.k8s.io/v1beta1', None]] = None, items: _InputList[_InputObject[MutatingWebhookConfigurationArgsDict, MutatingWebhookConfigurationArgs]] | None = None, kind: _Input[_Literal['MutatingWebhookConfigurationList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -645,7 +646,7 @@ class ValidatingAdmissionPolicyBindingListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class ValidatingAdmissionPolicyBindingList(_ManagedResource):
+class ValidatingAdmissionPolicyBindingList(_ListResource[_InputObject[ValidatingAdmissionPolicyBindingArgsDict, ValidatingAdmissionPolicyBindingArgs] | ValidatingAdmissionPolicyBindingInitArgs, ValidatingAdmissionPolicyBinding]):
     """A list of ValidatingAdmissionPolicyBinding objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['admissionregistration.k8s.io/v1beta1', None]] = None, items: _InputList[_InputObject[ValidatingAdmissionPolicyBindingArgsDict, ValidatingAdmissionPolicyBindingArgs]] | None = None, kind: _Input[_Literal['ValidatingAdmissionPolicyBindingList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -763,7 +764,7 @@ class ValidatingAdmissionPolicyListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class ValidatingAdmissionPolicyList(_ManagedResource):
+class ValidatingAdmissionPolicyList(_ListResource[_InputObject[ValidatingAdmissionPolicyArgsDict, ValidatingAdmissionPolicyArgs] | ValidatingAdmissionPolicyInitArgs, ValidatingAdmissionPolicy]):
     """A list of ValidatingAdmissionPolicy objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['admissionregistration.k8s.io/v1beta1', None]] = None, items: _InputList[_InputObject[ValidatingAdmissionPolicyArgsDict, ValidatingAdmissionPolicyArgs]] | None = None, kind: _Input[_Literal['ValidatingAdmissionPolicyList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -922,7 +923,7 @@ class ValidatingWebhookConfigurationListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class ValidatingWebhookConfigurationList(_ManagedResource):
+class ValidatingWebhookConfigurationList(_ListResource[_InputObject[ValidatingWebhookConfigurationArgsDict, ValidatingWebhookConfigurationArgs] | ValidatingWebhookConfigurationInitArgs, ValidatingWebhookConfiguration]):
     """A list of ValidatingWebhookConfiguration objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['admissionregistration.k8s.io/v1beta1', None]] = None, items: _InputList[_InputObject[ValidatingWebhookConfigurationArgsDict, ValidatingWebhookConfigurationArgs]] | None = None, kind: _Input[_Literal['ValidatingWebhookConfigurationList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:

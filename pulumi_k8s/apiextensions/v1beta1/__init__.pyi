@@ -9,6 +9,7 @@ from collections.abc import Sequence as _Sequence
 from pulumi import Input as _Input
 from pulumi import Output as _Output
 from pulumi import ResourceOptions as _ResourceOptions
+from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputMap as _InputMap
@@ -88,7 +89,7 @@ class CustomResourceDefinitionListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class CustomResourceDefinitionList(_ManagedResource):
+class CustomResourceDefinitionList(_ListResource[_InputObject[CustomResourceDefinitionArgsDict, CustomResourceDefinitionArgs] | CustomResourceDefinitionInitArgs, CustomResourceDefinition]):
     """A list of CustomResourceDefinition objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['apiextensions.k8s.io/v1beta1', None]] = None, items: _InputList[_InputObject[CustomResourceDefinitionArgsDict, CustomResourceDefinitionArgs]] | None = None, kind: _Input[_Literal['CustomResourceDefinitionList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:

@@ -10,6 +10,7 @@ from collections.abc import Sequence as _Sequence
 from pulumi import Input as _Input
 from pulumi import Output as _Output
 from pulumi import ResourceOptions as _ResourceOptions
+from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
@@ -96,7 +97,7 @@ class ControllerRevisionListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class ControllerRevisionList(_ManagedResource):
+class ControllerRevisionList(_ListResource[_InputObject[ControllerRevisionArgsDict, ControllerRevisionArgs] | ControllerRevisionInitArgs, ControllerRevision]):
     """A list of ControllerRevision objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['apps/v1', None]] = None, items: _InputList[_InputObject[ControllerRevisionArgsDict, ControllerRevisionArgs]] | None = None, kind: _Input[_Literal['ControllerRevisionList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -262,7 +263,7 @@ class DaemonSetListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class DaemonSetList(_ManagedResource):
+class DaemonSetList(_ListResource[_InputObject[DaemonSetArgsDict, DaemonSetArgs] | DaemonSetInitArgs, DaemonSet]):
     """A list of DaemonSet objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['apps/v1', None]] = None, items: _InputList[_InputObject[DaemonSetArgsDict, DaemonSetArgs]] | None = None, kind: _Input[_Literal['DaemonSetList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -424,7 +425,7 @@ class DeploymentListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class DeploymentList(_ManagedResource):
+class DeploymentList(_ListResource[_InputObject[DeploymentArgsDict, DeploymentArgs] | DeploymentInitArgs, Deployment]):
     """A list of Deployment objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['apps/v1', None]] = None, items: _InputList[_InputObject[DeploymentArgsDict, DeploymentArgs]] | None = None, kind: _Input[_Literal['DeploymentList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -586,7 +587,7 @@ class ReplicaSetListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class ReplicaSetList(_ManagedResource):
+class ReplicaSetList(_ListResource[_InputObject[ReplicaSetArgsDict, ReplicaSetArgs] | ReplicaSetInitArgs, ReplicaSet]):
     """A list of ReplicaSet objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['apps/v1', None]] = None, items: _InputList[_InputObject[ReplicaSetArgsDict, ReplicaSetArgs]] | None = None, kind: _Input[_Literal['ReplicaSetList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -760,7 +761,7 @@ class StatefulSetListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class StatefulSetList(_ManagedResource):
+class StatefulSetList(_ListResource[_InputObject[StatefulSetArgsDict, StatefulSetArgs] | StatefulSetInitArgs, StatefulSet]):
     """A list of StatefulSet objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['apps/v1', None]] = None, items: _InputList[_InputObject[StatefulSetArgsDict, StatefulSetArgs]] | None = None, kind: _Input[_Literal['StatefulSetList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:

@@ -9,6 +9,7 @@ from collections.abc import Sequence as _Sequence
 from pulumi import Input as _Input
 from pulumi import Output as _Output
 from pulumi import ResourceOptions as _ResourceOptions
+from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
@@ -91,7 +92,7 @@ class HorizontalPodAutoscalerListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class HorizontalPodAutoscalerList(_ManagedResource):
+class HorizontalPodAutoscalerList(_ListResource[_InputObject[HorizontalPodAutoscalerArgsDict, HorizontalPodAutoscalerArgs] | HorizontalPodAutoscalerInitArgs, HorizontalPodAutoscaler]):
     """A list of HorizontalPodAutoscaler objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['autoscaling/v2beta1', None]] = None, items: _InputList[_InputObject[HorizontalPodAutoscalerArgsDict, HorizontalPodAutoscalerArgs]] | None = None, kind: _Input[_Literal['HorizontalPodAutoscalerList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:

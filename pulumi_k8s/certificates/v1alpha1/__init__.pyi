@@ -9,6 +9,7 @@ from collections.abc import Sequence as _Sequence
 from pulumi import Input as _Input
 from pulumi import Output as _Output
 from pulumi import ResourceOptions as _ResourceOptions
+from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
@@ -100,7 +101,7 @@ class ClusterTrustBundleListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class ClusterTrustBundleList(_ManagedResource):
+class ClusterTrustBundleList(_ListResource[_InputObject[ClusterTrustBundleArgsDict, ClusterTrustBundleArgs] | ClusterTrustBundleInitArgs, ClusterTrustBundle]):
     """A list of ClusterTrustBundle objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['certificates.k8s.io/v1alpha1', None]] = None, items: _InputList[_InputObject[ClusterTrustBundleArgsDict, ClusterTrustBundleArgs]] | None = None, kind: _Input[_Literal['ClusterTrustBundleList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -277,7 +278,7 @@ class PodCertificateRequestListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class PodCertificateRequestList(_ManagedResource):
+class PodCertificateRequestList(_ListResource[_InputObject[PodCertificateRequestArgsDict, PodCertificateRequestArgs] | PodCertificateRequestInitArgs, PodCertificateRequest]):
     """A list of PodCertificateRequest objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['certificates.k8s.io/v1alpha1', None]] = None, items: _InputList[_InputObject[PodCertificateRequestArgsDict, PodCertificateRequestArgs]] | None = None, kind: _Input[_Literal['PodCertificateRequestList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:

@@ -9,6 +9,7 @@ from collections.abc import Sequence as _Sequence
 from pulumi import Input as _Input
 from pulumi import Output as _Output
 from pulumi import ResourceOptions as _ResourceOptions
+from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
@@ -138,7 +139,7 @@ class LeaseCandidateListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class LeaseCandidateList(_ManagedResource):
+class LeaseCandidateList(_ListResource[_InputObject[LeaseCandidateArgsDict, LeaseCandidateArgs] | LeaseCandidateInitArgs, LeaseCandidate]):
     """A list of LeaseCandidate objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['coordination.k8s.io/v1beta1', None]] = None, items: _InputList[_InputObject[LeaseCandidateArgsDict, LeaseCandidateArgs]] | None = None, kind: _Input[_Literal['LeaseCandidateList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -244,7 +245,7 @@ class LeaseListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class LeaseList(_ManagedResource):
+class LeaseList(_ListResource[_InputObject[LeaseArgsDict, LeaseArgs] | LeaseInitArgs, Lease]):
     """A list of Lease objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['coordination.k8s.io/v1beta1', None]] = None, items: _InputList[_InputObject[LeaseArgsDict, LeaseArgs]] | None = None, kind: _Input[_Literal['LeaseList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:

@@ -11,6 +11,7 @@ from enum import Enum as _Enum
 from pulumi import Input as _Input
 from pulumi import Output as _Output
 from pulumi import ResourceOptions as _ResourceOptions
+from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
@@ -217,7 +218,7 @@ class ConfigMapListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class ConfigMapList(_ManagedResource):
+class ConfigMapList(_ListResource[_InputObject[ConfigMapArgsDict, ConfigMapArgs] | ConfigMapInitArgs, ConfigMap]):
     """A list of ConfigMap objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['v1', None]] = None, items: _InputList[_InputObject[ConfigMapArgsDict, ConfigMapArgs]] | None = None, kind: _Input[_Literal['ConfigMapList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -435,7 +436,7 @@ class EndpointsListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class EndpointsList(_ManagedResource):
+class EndpointsList(_ListResource[_InputObject[EndpointsArgsDict, EndpointsArgs] | EndpointsInitArgs, Endpoints]):
     """A list of Endpoints objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['v1', None]] = None, items: _InputList[_InputObject[EndpointsArgsDict, EndpointsArgs]] | None = None, kind: _Input[_Literal['EndpointsList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -730,7 +731,7 @@ class EventListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class EventList(_ManagedResource):
+class EventList(_ListResource[_InputObject[EventArgsDict, EventArgs] | EventInitArgs, Event]):
     """A list of Event objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['v1', None]] = None, items: _InputList[_InputObject[EventArgsDict, EventArgs]] | None = None, kind: _Input[_Literal['EventList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -977,7 +978,7 @@ class LimitRangeListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class LimitRangeList(_ManagedResource):
+class LimitRangeList(_ListResource[_InputObject[LimitRangeArgsDict, LimitRangeArgs] | LimitRangeInitArgs, LimitRange]):
     """A list of LimitRange objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['v1', None]] = None, items: _InputList[_InputObject[LimitRangeArgsDict, LimitRangeArgs]] | None = None, kind: _Input[_Literal['LimitRangeList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -1136,7 +1137,7 @@ class NamespaceListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class NamespaceList(_ManagedResource):
+class NamespaceList(_ListResource[_InputObject[NamespaceArgsDict, NamespaceArgs] | NamespaceInitArgs, Namespace]):
     """A list of Namespace objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['v1', None]] = None, items: _InputList[_InputObject[NamespaceArgsDict, NamespaceArgs]] | None = None, kind: _Input[_Literal['NamespaceList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -1298,7 +1299,7 @@ class NodeListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class NodeList(_ManagedResource):
+class NodeList(_ListResource[_InputObject[NodeArgsDict, NodeArgs] | NodeInitArgs, Node]):
     """A list of Node objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['v1', None]] = None, items: _InputList[_InputObject[NodeArgsDict, NodeArgs]] | None = None, kind: _Input[_Literal['NodeList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -1513,7 +1514,7 @@ class PersistentVolumeClaimListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class PersistentVolumeClaimList(_ManagedResource):
+class PersistentVolumeClaimList(_ListResource[_InputObject[PersistentVolumeClaimArgsDict, PersistentVolumeClaimArgs] | PersistentVolumeClaimInitArgs, PersistentVolumeClaim]):
     """A list of PersistentVolumeClaim objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['v1', None]] = None, items: _InputList[_InputObject[PersistentVolumeClaimArgsDict, PersistentVolumeClaimArgs]] | None = None, kind: _Input[_Literal['PersistentVolumeClaimList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -1622,7 +1623,7 @@ class PersistentVolumeListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class PersistentVolumeList(_ManagedResource):
+class PersistentVolumeList(_ListResource[_InputObject[PersistentVolumeArgsDict, PersistentVolumeArgs] | PersistentVolumeInitArgs, PersistentVolume]):
     """A list of PersistentVolume objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['v1', None]] = None, items: _InputList[_InputObject[PersistentVolumeArgsDict, PersistentVolumeArgs]] | None = None, kind: _Input[_Literal['PersistentVolumeList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -1784,7 +1785,7 @@ class PodListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class PodList(_ManagedResource):
+class PodList(_ListResource[_InputObject[PodArgsDict, PodArgs] | PodInitArgs, Pod]):
     """A list of Pod objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['v1', None]] = None, items: _InputList[_InputObject[PodArgsDict, PodArgs]] | None = None, kind: _Input[_Literal['PodList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -1943,7 +1944,7 @@ class PodTemplateListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class PodTemplateList(_ManagedResource):
+class PodTemplateList(_ListResource[_InputObject[PodTemplateArgsDict, PodTemplateArgs] | PodTemplateInitArgs, PodTemplate]):
     """A list of PodTemplate objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['v1', None]] = None, items: _InputList[_InputObject[PodTemplateArgsDict, PodTemplateArgs]] | None = None, kind: _Input[_Literal['PodTemplateList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -2102,7 +2103,7 @@ class ReplicationControllerListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class ReplicationControllerList(_ManagedResource):
+class ReplicationControllerList(_ListResource[_InputObject[ReplicationControllerArgsDict, ReplicationControllerArgs] | ReplicationControllerInitArgs, ReplicationController]):
     """A list of ReplicationController objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['v1', None]] = None, items: _InputList[_InputObject[ReplicationControllerArgsDict, ReplicationControllerArgs]] | None = None, kind: _Input[_Literal['ReplicationControllerList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -2264,7 +2265,7 @@ class ResourceQuotaListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class ResourceQuotaList(_ManagedResource):
+class ResourceQuotaList(_ListResource[_InputObject[ResourceQuotaArgsDict, ResourceQuotaArgs] | ResourceQuotaInitArgs, ResourceQuota]):
     """A list of ResourceQuota objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['v1', None]] = None, items: _InputList[_InputObject[ResourceQuotaArgsDict, ResourceQuotaArgs]] | None = None, kind: _Input[_Literal['ResourceQuotaList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -2444,7 +2445,7 @@ class SecretListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class SecretList(_ManagedResource):
+class SecretList(_ListResource[_InputObject[SecretArgsDict, SecretArgs] | SecretInitArgs, Secret]):
     """A list of Secret objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['v1', None]] = None, items: _InputList[_InputObject[SecretArgsDict, SecretArgs]] | None = None, kind: _Input[_Literal['SecretList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -2688,7 +2689,7 @@ class ServiceAccountListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class ServiceAccountList(_ManagedResource):
+class ServiceAccountList(_ListResource[_InputObject[ServiceAccountArgsDict, ServiceAccountArgs] | ServiceAccountInitArgs, ServiceAccount]):
     """A list of ServiceAccount objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['v1', None]] = None, items: _InputList[_InputObject[ServiceAccountArgsDict, ServiceAccountArgs]] | None = None, kind: _Input[_Literal['ServiceAccountList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -2808,7 +2809,7 @@ class ServiceListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class ServiceList(_ManagedResource):
+class ServiceList(_ListResource[_InputObject[ServiceArgsDict, ServiceArgs] | ServiceInitArgs, Service]):
     """A list of Service objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['v1', None]] = None, items: _InputList[_InputObject[ServiceArgsDict, ServiceArgs]] | None = None, kind: _Input[_Literal['ServiceList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:

@@ -11,6 +11,7 @@ from collections.abc import Sequence as _Sequence
 from pulumi import Input as _Input
 from pulumi import Output as _Output
 from pulumi import ResourceOptions as _ResourceOptions
+from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
@@ -181,7 +182,7 @@ class EventListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class EventList(_ManagedResource):
+class EventList(_ListResource[_InputObject[EventArgsDict, EventArgs] | EventInitArgs, Event]):
     """A list of Event objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['events.k8s.io/v1beta1', None]] = None, items: _InputList[_InputObject[EventArgsDict, EventArgs]] | None = None, kind: _Input[_Literal['EventList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:

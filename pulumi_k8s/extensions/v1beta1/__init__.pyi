@@ -10,6 +10,7 @@ from collections.abc import Sequence as _Sequence
 from pulumi import Input as _Input
 from pulumi import Output as _Output
 from pulumi import ResourceOptions as _ResourceOptions
+from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
@@ -92,7 +93,7 @@ class DaemonSetListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class DaemonSetList(_ManagedResource):
+class DaemonSetList(_ListResource[_InputObject[DaemonSetArgsDict, DaemonSetArgs] | DaemonSetInitArgs, DaemonSet]):
     """A list of DaemonSet objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['extensions/v1beta1', None]] = None, items: _InputList[_InputObject[DaemonSetArgsDict, DaemonSetArgs]] | None = None, kind: _Input[_Literal['DaemonSetList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -254,7 +255,7 @@ class DeploymentListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class DeploymentList(_ManagedResource):
+class DeploymentList(_ListResource[_InputObject[DeploymentArgsDict, DeploymentArgs] | DeploymentInitArgs, Deployment]):
     """A list of Deployment objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['extensions/v1beta1', None]] = None, items: _InputList[_InputObject[DeploymentArgsDict, DeploymentArgs]] | None = None, kind: _Input[_Literal['DeploymentList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -416,7 +417,7 @@ class IngressListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class IngressList(_ManagedResource):
+class IngressList(_ListResource[_InputObject[IngressArgsDict, IngressArgs] | IngressInitArgs, Ingress]):
     """A list of Ingress objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['extensions/v1beta1', None]] = None, items: _InputList[_InputObject[IngressArgsDict, IngressArgs]] | None = None, kind: _Input[_Literal['IngressList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -575,7 +576,7 @@ class NetworkPolicyListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class NetworkPolicyList(_ManagedResource):
+class NetworkPolicyList(_ListResource[_InputObject[NetworkPolicyArgsDict, NetworkPolicyArgs] | NetworkPolicyInitArgs, NetworkPolicy]):
     """A list of NetworkPolicy objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['extensions/v1beta1', None]] = None, items: _InputList[_InputObject[NetworkPolicyArgsDict, NetworkPolicyArgs]] | None = None, kind: _Input[_Literal['NetworkPolicyList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -731,7 +732,7 @@ class PodSecurityPolicyListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class PodSecurityPolicyList(_ManagedResource):
+class PodSecurityPolicyList(_ListResource[_InputObject[PodSecurityPolicyArgsDict, PodSecurityPolicyArgs] | PodSecurityPolicyInitArgs, PodSecurityPolicy]):
     """A list of PodSecurityPolicy objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['extensions/v1beta1', None]] = None, items: _InputList[_InputObject[PodSecurityPolicyArgsDict, PodSecurityPolicyArgs]] | None = None, kind: _Input[_Literal['PodSecurityPolicyList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -890,7 +891,7 @@ class ReplicaSetListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class ReplicaSetList(_ManagedResource):
+class ReplicaSetList(_ListResource[_InputObject[ReplicaSetArgsDict, ReplicaSetArgs] | ReplicaSetInitArgs, ReplicaSet]):
     """A list of ReplicaSet objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['extensions/v1beta1', None]] = None, items: _InputList[_InputObject[ReplicaSetArgsDict, ReplicaSetArgs]] | None = None, kind: _Input[_Literal['ReplicaSetList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:

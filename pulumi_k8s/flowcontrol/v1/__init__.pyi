@@ -9,6 +9,7 @@ from collections.abc import Sequence as _Sequence
 from pulumi import Input as _Input
 from pulumi import Output as _Output
 from pulumi import ResourceOptions as _ResourceOptions
+from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
@@ -91,7 +92,7 @@ class FlowSchemaListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class FlowSchemaList(_ManagedResource):
+class FlowSchemaList(_ListResource[_InputObject[FlowSchemaArgsDict, FlowSchemaArgs] | FlowSchemaInitArgs, FlowSchema]):
     """A list of FlowSchema objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['flowcontrol.apiserver.k8s.io/v1', None]] = None, items: _InputList[_InputObject[FlowSchemaArgsDict, FlowSchemaArgs]] | None = None, kind: _Input[_Literal['FlowSchemaList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -253,7 +254,7 @@ class PriorityLevelConfigurationListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class PriorityLevelConfigurationList(_ManagedResource):
+class PriorityLevelConfigurationList(_ListResource[_InputObject[PriorityLevelConfigurationArgsDict, PriorityLevelConfigurationArgs] | PriorityLevelConfigurationInitArgs, PriorityLevelConfiguration]):
     """A list of PriorityLevelConfiguration objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['flowcontrol.apiserver.k8s.io/v1', None]] = None, items: _InputList[_InputObject[PriorityLevelConfigurationArgsDict, PriorityLevelConfigurationArgs]] | None = None, kind: _Input[_Literal['PriorityLevelConfigurationList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:

@@ -8,9 +8,9 @@ from pulumi import Asset as _Asset
 from pulumi import Input as _Input
 from pulumi import Output as _Output
 from pulumi import ResourceOptions as _ResourceOptions
+from pulumi_k8s._overlays.remote import RemoteGroup as _RemoteGroup
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
-from pulumi_k8s._runtime.resources import RemoteComponent as _RemoteComponent
 from typing import Any as _Any
 from typing import TypedDict as _TypedDict
 from typing import overload as _Overload
@@ -73,7 +73,7 @@ class ChartArgs(_Args):
     version: _Input[str | None]
     """The chart's version, or a range of versions. By default, the newest."""
 
-class Chart(_RemoteComponent):
+class Chart(_RemoteGroup):
     """Renders a chart, as `helm template` does, and deploys each object as a child resource. Helm records no release and runs no hooks; for those, use `helm.v3.Release`."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, chart: _Input[str | None] = None, dependency_update: _Input[bool | None] = None, devel: _Input[bool | None] = None, include_hooks: _Input[bool | None] = None, keyring: _Input[_Asset] | _Input[_Archive] | None = None, name: _Input[str | None] = None, namespace: _Input[str | None] = None, plain_http: _Input[bool | None] = None, post_renderer: _InputObject[PostRendererArgsDict, PostRendererArgs] | None = None, repository_opts: _InputObject[RepositoryOptsArgsDict, RepositoryOptsArgs] | None = None, resource_prefix: _Input[str | None] = None, skip_await: _Input[bool | None] = None, skip_crds: _Input[bool | None] = None, value_yaml_files: _Input[_Sequence[_Input[_Asset] | _Input[_Archive]] | None] = None, values: _Input[_Mapping[str, _Any] | None] = None, verify: _Input[bool | None] = None, version: _Input[str | None] = None) -> None:

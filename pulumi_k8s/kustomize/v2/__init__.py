@@ -8,6 +8,6 @@ _modules.define_module(
     path='kustomize.v2',
     submodules=[],
     resources={
-        'Directory': '{"token":"kubernetes:kustomize/v2:Directory","role":"component","base":"pulumi_k8s._runtime.resources:RemoteComponent","args":"DirectoryArgs","inputs":[["directory","string",{"required":true}],["namespace","string"],["resourcePrefix","string",{"name":"resource_prefix"}],["skipAwait","boolean",{"name":"skip_await"}]],"outputs":[["resources",{"is":"list","item":"any"}]]}',
+        'Directory': '{"token":"kubernetes:kustomize/v2:Directory","role":"component","base":"pulumi_k8s._overlays.remote:RemoteGroup","args":"DirectoryArgs","inputs":[["directory","string",{"required":true}],["namespace","string"],["resourcePrefix","string",{"name":"resource_prefix"}],["skipAwait","boolean",{"name":"skip_await"}]],"outputs":[["resources",{"is":"list","item":"any"}]]}',
     },
 )

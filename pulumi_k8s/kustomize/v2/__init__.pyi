@@ -5,8 +5,8 @@ from collections.abc import Sequence as _Sequence
 from pulumi import Input as _Input
 from pulumi import Output as _Output
 from pulumi import ResourceOptions as _ResourceOptions
+from pulumi_k8s._overlays.remote import RemoteGroup as _RemoteGroup
 from pulumi_k8s._runtime.args import Args as _Args
-from pulumi_k8s._runtime.resources import RemoteComponent as _RemoteComponent
 from typing import Any as _Any
 from typing import overload as _Overload
 
@@ -28,7 +28,7 @@ class DirectoryArgs(_Args):
     skip_await: _Input[bool | None]
     """Do not wait for the objects to become ready."""
 
-class Directory(_RemoteComponent):
+class Directory(_RemoteGroup):
     """Builds a kustomization, and deploys each object as a child resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, directory: _Input[str | None] = None, namespace: _Input[str | None] = None, resource_prefix: _Input[str | None] = None, skip_await: _Input[bool | None] = None) -> None:

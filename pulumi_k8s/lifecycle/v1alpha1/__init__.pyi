@@ -9,6 +9,7 @@ from collections.abc import Sequence as _Sequence
 from pulumi import Input as _Input
 from pulumi import Output as _Output
 from pulumi import ResourceOptions as _ResourceOptions
+from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
@@ -131,7 +132,7 @@ class EvictionListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class EvictionList(_ManagedResource):
+class EvictionList(_ListResource[_InputObject[EvictionArgsDict, EvictionArgs] | EvictionInitArgs, Eviction]):
     """A list of Eviction objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['lifecycle.k8s.io/v1alpha1', None]] = None, items: _InputList[_InputObject[EvictionArgsDict, EvictionArgs]] | None = None, kind: _Input[_Literal['EvictionList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -363,7 +364,7 @@ class EvictionRequestListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class EvictionRequestList(_ManagedResource):
+class EvictionRequestList(_ListResource[_InputObject[EvictionRequestArgsDict, EvictionRequestArgs] | EvictionRequestInitArgs, EvictionRequest]):
     """A list of EvictionRequest objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['lifecycle.k8s.io/v1alpha1', None]] = None, items: _InputList[_InputObject[EvictionRequestArgsDict, EvictionRequestArgs]] | None = None, kind: _Input[_Literal['EvictionRequestList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:

@@ -10,6 +10,7 @@ from collections.abc import Sequence as _Sequence
 from pulumi import Input as _Input
 from pulumi import Output as _Output
 from pulumi import ResourceOptions as _ResourceOptions
+from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
@@ -89,7 +90,7 @@ class IPAddressListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class IPAddressList(_ManagedResource):
+class IPAddressList(_ListResource[_InputObject[IPAddressArgsDict, IPAddressArgs] | IPAddressInitArgs, IPAddress]):
     """A list of IPAddress objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['networking.k8s.io/v1', None]] = None, items: _InputList[_InputObject[IPAddressArgsDict, IPAddressArgs]] | None = None, kind: _Input[_Literal['IPAddressList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -298,7 +299,7 @@ class IngressClassListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class IngressClassList(_ManagedResource):
+class IngressClassList(_ListResource[_InputObject[IngressClassArgsDict, IngressClassArgs] | IngressClassInitArgs, IngressClass]):
     """A list of IngressClass objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['networking.k8s.io/v1', None]] = None, items: _InputList[_InputObject[IngressClassArgsDict, IngressClassArgs]] | None = None, kind: _Input[_Literal['IngressClassList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -404,7 +405,7 @@ class IngressListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class IngressList(_ManagedResource):
+class IngressList(_ListResource[_InputObject[IngressArgsDict, IngressArgs] | IngressInitArgs, Ingress]):
     """A list of Ingress objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['networking.k8s.io/v1', None]] = None, items: _InputList[_InputObject[IngressArgsDict, IngressArgs]] | None = None, kind: _Input[_Literal['IngressList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -566,7 +567,7 @@ class NetworkPolicyListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class NetworkPolicyList(_ManagedResource):
+class NetworkPolicyList(_ListResource[_InputObject[NetworkPolicyArgsDict, NetworkPolicyArgs] | NetworkPolicyInitArgs, NetworkPolicy]):
     """A list of NetworkPolicy objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['networking.k8s.io/v1', None]] = None, items: _InputList[_InputObject[NetworkPolicyArgsDict, NetworkPolicyArgs]] | None = None, kind: _Input[_Literal['NetworkPolicyList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -728,7 +729,7 @@ class ServiceCIDRListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class ServiceCIDRList(_ManagedResource):
+class ServiceCIDRList(_ListResource[_InputObject[ServiceCIDRArgsDict, ServiceCIDRArgs] | ServiceCIDRInitArgs, ServiceCIDR]):
     """A list of ServiceCIDR objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['networking.k8s.io/v1', None]] = None, items: _InputList[_InputObject[ServiceCIDRArgsDict, ServiceCIDRArgs]] | None = None, kind: _Input[_Literal['ServiceCIDRList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:

@@ -10,6 +10,7 @@ from collections.abc import Sequence as _Sequence
 from pulumi import Input as _Input
 from pulumi import Output as _Output
 from pulumi import ResourceOptions as _ResourceOptions
+from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
@@ -91,7 +92,7 @@ class PodDisruptionBudgetListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class PodDisruptionBudgetList(_ManagedResource):
+class PodDisruptionBudgetList(_ListResource[_InputObject[PodDisruptionBudgetArgsDict, PodDisruptionBudgetArgs] | PodDisruptionBudgetInitArgs, PodDisruptionBudget]):
     """A list of PodDisruptionBudget objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['policy/v1', None]] = None, items: _InputList[_InputObject[PodDisruptionBudgetArgsDict, PodDisruptionBudgetArgs]] | None = None, kind: _Input[_Literal['PodDisruptionBudgetList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:

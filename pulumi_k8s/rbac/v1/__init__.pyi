@@ -9,6 +9,7 @@ from collections.abc import Sequence as _Sequence
 from pulumi import Input as _Input
 from pulumi import Output as _Output
 from pulumi import ResourceOptions as _ResourceOptions
+from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
@@ -152,7 +153,7 @@ class ClusterRoleBindingListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class ClusterRoleBindingList(_ManagedResource):
+class ClusterRoleBindingList(_ListResource[_InputObject[ClusterRoleBindingArgsDict, ClusterRoleBindingArgs] | ClusterRoleBindingInitArgs, ClusterRoleBinding]):
     """A list of ClusterRoleBinding objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]] = None, items: _InputList[_InputObject[ClusterRoleBindingArgsDict, ClusterRoleBindingArgs]] | None = None, kind: _Input[_Literal['ClusterRoleBindingList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -265,7 +266,7 @@ class ClusterRoleListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class ClusterRoleList(_ManagedResource):
+class ClusterRoleList(_ListResource[_InputObject[ClusterRoleArgsDict, ClusterRoleArgs] | ClusterRoleInitArgs, ClusterRole]):
     """A list of ClusterRole objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]] = None, items: _InputList[_InputObject[ClusterRoleArgsDict, ClusterRoleArgs]] | None = None, kind: _Input[_Literal['ClusterRoleList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -485,7 +486,7 @@ class RoleBindingListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class RoleBindingList(_ManagedResource):
+class RoleBindingList(_ListResource[_InputObject[RoleBindingArgsDict, RoleBindingArgs] | RoleBindingInitArgs, RoleBinding]):
     """A list of RoleBinding objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]] = None, items: _InputList[_InputObject[RoleBindingArgsDict, RoleBindingArgs]] | None = None, kind: _Input[_Literal['RoleBindingList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -598,7 +599,7 @@ class RoleListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class RoleList(_ManagedResource):
+class RoleList(_ListResource[_InputObject[RoleArgsDict, RoleArgs] | RoleInitArgs, Role]):
     """A list of Role objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['rbac.authorization.k8s.io/v1', None]] = None, items: _InputList[_InputObject[RoleArgsDict, RoleArgs]] | None = None, kind: _Input[_Literal['RoleList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:

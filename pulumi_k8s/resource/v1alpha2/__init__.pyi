@@ -13,6 +13,7 @@ from collections.abc import Sequence as _Sequence
 from pulumi import Input as _Input
 from pulumi import Output as _Output
 from pulumi import ResourceOptions as _ResourceOptions
+from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
@@ -101,7 +102,7 @@ class PodSchedulingContextListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class PodSchedulingContextList(_ManagedResource):
+class PodSchedulingContextList(_ListResource[_InputObject[PodSchedulingContextArgsDict, PodSchedulingContextArgs] | PodSchedulingContextInitArgs, PodSchedulingContext]):
     """A list of PodSchedulingContext objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, items: _InputList[_InputObject[PodSchedulingContextArgsDict, PodSchedulingContextArgs]] | None = None, kind: _Input[_Literal['PodSchedulingContextList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -275,7 +276,7 @@ class ResourceClaimListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class ResourceClaimList(_ManagedResource):
+class ResourceClaimList(_ListResource[_InputObject[ResourceClaimArgsDict, ResourceClaimArgs] | ResourceClaimInitArgs, ResourceClaim]):
     """A list of ResourceClaim objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, items: _InputList[_InputObject[ResourceClaimArgsDict, ResourceClaimArgs]] | None = None, kind: _Input[_Literal['ResourceClaimList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -397,7 +398,7 @@ class ResourceClaimParametersListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class ResourceClaimParametersList(_ManagedResource):
+class ResourceClaimParametersList(_ListResource[_InputObject[ResourceClaimParametersArgsDict, ResourceClaimParametersArgs] | ResourceClaimParametersInitArgs, ResourceClaimParameters]):
     """A list of ResourceClaimParameters objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, items: _InputList[_InputObject[ResourceClaimParametersArgsDict, ResourceClaimParametersArgs]] | None = None, kind: _Input[_Literal['ResourceClaimParametersList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -648,7 +649,7 @@ class ResourceClaimTemplateListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class ResourceClaimTemplateList(_ManagedResource):
+class ResourceClaimTemplateList(_ListResource[_InputObject[ResourceClaimTemplateArgsDict, ResourceClaimTemplateArgs] | ResourceClaimTemplateInitArgs, ResourceClaimTemplate]):
     """A list of ResourceClaimTemplate objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, items: _InputList[_InputObject[ResourceClaimTemplateArgsDict, ResourceClaimTemplateArgs]] | None = None, kind: _Input[_Literal['ResourceClaimTemplateList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -855,7 +856,7 @@ class ResourceClassListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class ResourceClassList(_ManagedResource):
+class ResourceClassList(_ListResource[_InputObject[ResourceClassArgsDict, ResourceClassArgs] | ResourceClassInitArgs, ResourceClass]):
     """A list of ResourceClass objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, items: _InputList[_InputObject[ResourceClassArgsDict, ResourceClassArgs]] | None = None, kind: _Input[_Literal['ResourceClassList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -969,7 +970,7 @@ class ResourceClassParametersListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class ResourceClassParametersList(_ManagedResource):
+class ResourceClassParametersList(_ListResource[_InputObject[ResourceClassParametersArgsDict, ResourceClassParametersArgs] | ResourceClassParametersInitArgs, ResourceClassParameters]):
     """A list of ResourceClassParameters objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, items: _InputList[_InputObject[ResourceClassParametersArgsDict, ResourceClassParametersArgs]] | None = None, kind: _Input[_Literal['ResourceClassParametersList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -1260,7 +1261,7 @@ class ResourceSliceListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class ResourceSliceList(_ManagedResource):
+class ResourceSliceList(_ListResource[_InputObject[ResourceSliceArgsDict, ResourceSliceArgs] | ResourceSliceInitArgs, ResourceSlice]):
     """A list of ResourceSlice objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha2', None]] = None, items: _InputList[_InputObject[ResourceSliceArgsDict, ResourceSliceArgs]] | None = None, kind: _Input[_Literal['ResourceSliceList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:

@@ -13,6 +13,7 @@ from collections.abc import Sequence as _Sequence
 from pulumi import Input as _Input
 from pulumi import Output as _Output
 from pulumi import ResourceOptions as _ResourceOptions
+from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputMap as _InputMap
@@ -115,7 +116,7 @@ class DeviceClassListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class DeviceClassList(_ManagedResource):
+class DeviceClassList(_ListResource[_InputObject[DeviceClassArgsDict, DeviceClassArgs] | DeviceClassInitArgs, DeviceClass]):
     """A list of DeviceClass objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, items: _InputList[_InputObject[DeviceClassArgsDict, DeviceClassArgs]] | None = None, kind: _Input[_Literal['DeviceClassList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -304,7 +305,7 @@ class DeviceTaintRuleListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class DeviceTaintRuleList(_ManagedResource):
+class DeviceTaintRuleList(_ListResource[_InputObject[DeviceTaintRuleArgsDict, DeviceTaintRuleArgs] | DeviceTaintRuleInitArgs, DeviceTaintRule]):
     """A list of DeviceTaintRule objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, items: _InputList[_InputObject[DeviceTaintRuleArgsDict, DeviceTaintRuleArgs]] | None = None, kind: _Input[_Literal['DeviceTaintRuleList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -480,7 +481,7 @@ class PodSchedulingContextListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class PodSchedulingContextList(_ManagedResource):
+class PodSchedulingContextList(_ListResource[_InputObject[PodSchedulingContextArgsDict, PodSchedulingContextArgs] | PodSchedulingContextInitArgs, PodSchedulingContext]):
     """A list of PodSchedulingContext objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, items: _InputList[_InputObject[PodSchedulingContextArgsDict, PodSchedulingContextArgs]] | None = None, kind: _Input[_Literal['PodSchedulingContextList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -654,7 +655,7 @@ class ResourceClaimListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class ResourceClaimList(_ManagedResource):
+class ResourceClaimList(_ListResource[_InputObject[ResourceClaimArgsDict, ResourceClaimArgs] | ResourceClaimInitArgs, ResourceClaim]):
     """A list of ResourceClaim objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, items: _InputList[_InputObject[ResourceClaimArgsDict, ResourceClaimArgs]] | None = None, kind: _Input[_Literal['ResourceClaimList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -833,7 +834,7 @@ class ResourceClaimTemplateListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class ResourceClaimTemplateList(_ManagedResource):
+class ResourceClaimTemplateList(_ListResource[_InputObject[ResourceClaimTemplateArgsDict, ResourceClaimTemplateArgs] | ResourceClaimTemplateInitArgs, ResourceClaimTemplate]):
     """A list of ResourceClaimTemplate objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, items: _InputList[_InputObject[ResourceClaimTemplateArgsDict, ResourceClaimTemplateArgs]] | None = None, kind: _Input[_Literal['ResourceClaimTemplateList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -1006,7 +1007,7 @@ class ResourcePoolStatusRequestListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class ResourcePoolStatusRequestList(_ManagedResource):
+class ResourcePoolStatusRequestList(_ListResource[_InputObject[ResourcePoolStatusRequestArgsDict, ResourcePoolStatusRequestArgs] | ResourcePoolStatusRequestInitArgs, ResourcePoolStatusRequest]):
     """A list of ResourcePoolStatusRequest objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, items: _InputList[_InputObject[ResourcePoolStatusRequestArgsDict, ResourcePoolStatusRequestArgs]] | None = None, kind: _Input[_Literal['ResourcePoolStatusRequestList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -1097,7 +1098,7 @@ class ResourcePoolStatusRequestPatch(_ManagedResource):
     def status(self) -> _Output[_Resource_V1Alpha3_Outputs.ResourcePoolStatusRequestStatusPatch | None]:
         """Status is populated by the controller with the calculated pool status. When status is non-nil, the request is considered complete and the entire object becomes immutable."""
 
-class ResourceSliceInitArgs(_Args):
+class ResourceSliceArgs(_Args):
     """The arguments of ResourceSlice."""
     def __init__(self, *, spec: _InputObject[ResourceSliceSpecArgsDict, ResourceSliceSpecArgs], api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['ResourceSlice', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
         """The arguments of ResourceSlice.
@@ -1154,7 +1155,7 @@ class ResourceSlice(_KindResource[_Resource_V1Alpha3_Outputs.ResourceSlice]):
             
             Changing the spec automatically increments the metadata.generation number."""
     @_Overload
-    def __init__(self, resource_name: str, args: ResourceSliceInitArgs, opts: _ResourceOptions | None = None) -> None:
+    def __init__(self, resource_name: str, args: ResourceSliceArgs, opts: _ResourceOptions | None = None) -> None:
         """ResourceSlice represents one or more resources in a pool of similar resources, managed by a common driver. A pool may span more than one ResourceSlice, and exactly how many ResourceSlices comprise a pool is determined by the driver.
 
         At the moment, the only supported resources are devices with attributes and capacities. Each device in a given pool, regardless of how many ResourceSlices, must have a unique name. The ResourceSlice in which a device gets published may change over time. The unique identifier for a device is the tuple <driver name>, <pool name>, <device name>.
@@ -1184,56 +1185,6 @@ class ResourceSlice(_KindResource[_Resource_V1Alpha3_Outputs.ResourceSlice]):
         """Contains the information published by the driver.
 
         Changing the spec automatically increments the metadata.generation number."""
-
-class ResourceSliceListArgs(_Args):
-    """The arguments of ResourceSliceList."""
-    def __init__(self, *, items: _InputList[_InputObject[ResourceSliceArgsDict, ResourceSliceArgs]], api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['ResourceSliceList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
-        """The arguments of ResourceSliceList.
-
-        :param api_version: The API version of the list.
-        :param items: The ResourceSlice objects.
-        :param kind: The kind of the list.
-        :param metadata: The metadata of the list."""
-    items: _InputList[_InputObject[ResourceSliceArgsDict, ResourceSliceArgs]]
-    """The ResourceSlice objects."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]]
-    """The API version of the list."""
-    kind: _Input[_Literal['ResourceSliceList', None]]
-    """The kind of the list."""
-    metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
-    """The metadata of the list."""
-
-class ResourceSliceList(_ManagedResource):
-    """A list of ResourceSlice objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
-    @_Overload
-    def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, items: _InputList[_InputObject[ResourceSliceArgsDict, ResourceSliceArgs]] | None = None, kind: _Input[_Literal['ResourceSliceList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
-        """A list of ResourceSlice objects. The provider does not create lists: use `expand` to deploy each item as a resource.
-
-        :param resource_name: The name of the resource in the stack.
-        :param opts: Options that control how Pulumi treats the resource.
-        :param api_version: The API version of the list.
-        :param items: The ResourceSlice objects.
-        :param kind: The kind of the list.
-        :param metadata: The metadata of the list."""
-    @_Overload
-    def __init__(self, resource_name: str, args: ResourceSliceListArgs, opts: _ResourceOptions | None = None) -> None:
-        """A list of ResourceSlice objects. The provider does not create lists: use `expand` to deploy each item as a resource.
-
-        :param resource_name: The name of the resource in the stack.
-        :param args: Its fields.
-        :param opts: Options that control how Pulumi treats the resource."""
-    @property
-    def api_version(self) -> _Output[_Literal['resource.k8s.io/v1alpha3']]:
-        """The API version of the list."""
-    @property
-    def items(self) -> _Output[_Sequence[_Resource_V1Alpha3_Outputs.ResourceSlice]]:
-        """The ResourceSlice objects."""
-    @property
-    def kind(self) -> _Output[_Literal['ResourceSliceList']]:
-        """The kind of the list."""
-    @property
-    def metadata(self) -> _Output[_Meta_V1_Outputs.ListMeta]:
-        """The metadata of the list."""
 
 class ResourceSlicePatchArgs(_Args):
     """The arguments of ResourceSlicePatch."""
@@ -4373,71 +4324,6 @@ class ResourcePoolStatusRequestStatusArgsDict(_TypedDict, total=False):
     Known condition types: - "Complete": True when the request has been processed successfully - "Failed": True when the request could not be processed"""
     pools: _InputList[_InputObject[PoolStatusArgsDict, PoolStatusArgs]] | None
     """Pools contains the first `spec.limit` matching pools, sorted by driver then pool name. If `len(pools) < poolCount`, the list was truncated. When omitted, no pools matched the request filters."""
-
-class ResourceSliceArgs(_Args):
-    """ResourceSlice represents one or more resources in a pool of similar resources, managed by a common driver. A pool may span more than one ResourceSlice, and exactly how many ResourceSlices comprise a pool is determined by the driver.
-
-    At the moment, the only supported resources are devices with attributes and capacities. Each device in a given pool, regardless of how many ResourceSlices, must have a unique name. The ResourceSlice in which a device gets published may change over time. The unique identifier for a device is the tuple <driver name>, <pool name>, <device name>.
-
-    Whenever a driver needs to update a pool, it increments the pool.Spec.Pool.Generation number and updates all ResourceSlices with that new number and new resource definitions. A consumer must only use ResourceSlices with the highest generation number and ignore all others.
-
-    When allocating all resources in a pool matching certain criteria or when looking for the best solution among several different alternatives, a consumer should check the number of ResourceSlices in a pool (included in each ResourceSlice) to determine whether its view of a pool is complete and if not, should wait until the driver has completed updating the pool.
-
-    For resources that are not local to a node, the node name is not set. Instead, the driver may use a node selector to specify where the devices are available.
-
-    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    def __init__(self, *, spec: _InputObject[ResourceSliceSpecArgsDict, ResourceSliceSpecArgs], api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]] = None, kind: _Input[_Literal['ResourceSlice', None]] = None, metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None = None) -> None:
-        """ResourceSlice represents one or more resources in a pool of similar resources, managed by a common driver. A pool may span more than one ResourceSlice, and exactly how many ResourceSlices comprise a pool is determined by the driver.
-
-        At the moment, the only supported resources are devices with attributes and capacities. Each device in a given pool, regardless of how many ResourceSlices, must have a unique name. The ResourceSlice in which a device gets published may change over time. The unique identifier for a device is the tuple <driver name>, <pool name>, <device name>.
-
-        Whenever a driver needs to update a pool, it increments the pool.Spec.Pool.Generation number and updates all ResourceSlices with that new number and new resource definitions. A consumer must only use ResourceSlices with the highest generation number and ignore all others.
-
-        When allocating all resources in a pool matching certain criteria or when looking for the best solution among several different alternatives, a consumer should check the number of ResourceSlices in a pool (included in each ResourceSlice) to determine whether its view of a pool is complete and if not, should wait until the driver has completed updating the pool.
-
-        For resources that are not local to a node, the node name is not set. Instead, the driver may use a node selector to specify where the devices are available.
-
-        This is an alpha type and requires enabling the DynamicResourceAllocation feature gate.
-
-        :param api_version: APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-        :param kind: Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-        :param metadata: Standard object metadata
-        :param spec: Contains the information published by the driver.
-            
-            Changing the spec automatically increments the metadata.generation number."""
-    spec: _InputObject[ResourceSliceSpecArgsDict, ResourceSliceSpecArgs]
-    """Contains the information published by the driver.
-
-    Changing the spec automatically increments the metadata.generation number."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceSlice', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata"""
-
-class ResourceSliceArgsDict(_TypedDict, total=False):
-    """ResourceSlice represents one or more resources in a pool of similar resources, managed by a common driver. A pool may span more than one ResourceSlice, and exactly how many ResourceSlices comprise a pool is determined by the driver.
-
-    At the moment, the only supported resources are devices with attributes and capacities. Each device in a given pool, regardless of how many ResourceSlices, must have a unique name. The ResourceSlice in which a device gets published may change over time. The unique identifier for a device is the tuple <driver name>, <pool name>, <device name>.
-
-    Whenever a driver needs to update a pool, it increments the pool.Spec.Pool.Generation number and updates all ResourceSlices with that new number and new resource definitions. A consumer must only use ResourceSlices with the highest generation number and ignore all others.
-
-    When allocating all resources in a pool matching certain criteria or when looking for the best solution among several different alternatives, a consumer should check the number of ResourceSlices in a pool (included in each ResourceSlice) to determine whether its view of a pool is complete and if not, should wait until the driver has completed updating the pool.
-
-    For resources that are not local to a node, the node name is not set. Instead, the driver may use a node selector to specify where the devices are available.
-
-    This is an alpha type and requires enabling the DynamicResourceAllocation feature gate."""
-    spec: _Required[_InputObject[ResourceSliceSpecArgsDict, ResourceSliceSpecArgs]]
-    """Contains the information published by the driver.
-
-    Changing the spec automatically increments the metadata.generation number."""
-    api_version: _Input[_Literal['resource.k8s.io/v1alpha3', None]]
-    """APIVersion defines the versioned schema of this representation of an object. Servers should convert recognized schemas to the latest internal value, and may reject unrecognized values. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources"""
-    kind: _Input[_Literal['ResourceSlice', None]]
-    """Kind is a string value representing the REST resource this object represents. Servers may infer this from the endpoint the client submits requests to. Cannot be updated. In CamelCase. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds"""
-    metadata: _InputObject[_Meta_V1.ObjectMetaArgsDict, _Meta_V1.ObjectMetaArgs] | None
-    """Standard object metadata"""
 
 class ResourceSliceSpecArgs(_Args):
     """ResourceSliceSpec contains the information published by the driver in one ResourceSlice."""

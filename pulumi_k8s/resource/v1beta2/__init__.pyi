@@ -13,6 +13,7 @@ from collections.abc import Sequence as _Sequence
 from pulumi import Input as _Input
 from pulumi import Output as _Output
 from pulumi import ResourceOptions as _ResourceOptions
+from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputMap as _InputMap
@@ -115,7 +116,7 @@ class DeviceClassListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class DeviceClassList(_ManagedResource):
+class DeviceClassList(_ListResource[_InputObject[DeviceClassArgsDict, DeviceClassArgs] | DeviceClassInitArgs, DeviceClass]):
     """A list of DeviceClass objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1beta2', None]] = None, items: _InputList[_InputObject[DeviceClassArgsDict, DeviceClassArgs]] | None = None, kind: _Input[_Literal['DeviceClassList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -304,7 +305,7 @@ class DeviceTaintRuleListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class DeviceTaintRuleList(_ManagedResource):
+class DeviceTaintRuleList(_ListResource[_InputObject[DeviceTaintRuleArgsDict, DeviceTaintRuleArgs] | DeviceTaintRuleInitArgs, DeviceTaintRule]):
     """A list of DeviceTaintRule objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1beta2', None]] = None, items: _InputList[_InputObject[DeviceTaintRuleArgsDict, DeviceTaintRuleArgs]] | None = None, kind: _Input[_Literal['DeviceTaintRuleList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -480,7 +481,7 @@ class ResourceClaimListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class ResourceClaimList(_ManagedResource):
+class ResourceClaimList(_ListResource[_InputObject[ResourceClaimArgsDict, ResourceClaimArgs] | ResourceClaimInitArgs, ResourceClaim]):
     """A list of ResourceClaim objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1beta2', None]] = None, items: _InputList[_InputObject[ResourceClaimArgsDict, ResourceClaimArgs]] | None = None, kind: _Input[_Literal['ResourceClaimList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -659,7 +660,7 @@ class ResourceClaimTemplateListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class ResourceClaimTemplateList(_ManagedResource):
+class ResourceClaimTemplateList(_ListResource[_InputObject[ResourceClaimTemplateArgsDict, ResourceClaimTemplateArgs] | ResourceClaimTemplateInitArgs, ResourceClaimTemplate]):
     """A list of ResourceClaimTemplate objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1beta2', None]] = None, items: _InputList[_InputObject[ResourceClaimTemplateArgsDict, ResourceClaimTemplateArgs]] | None = None, kind: _Input[_Literal['ResourceClaimTemplateList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -867,7 +868,7 @@ class ResourceSliceListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class ResourceSliceList(_ManagedResource):
+class ResourceSliceList(_ListResource[_InputObject[ResourceSliceArgsDict, ResourceSliceArgs] | ResourceSliceInitArgs, ResourceSlice]):
     """A list of ResourceSlice objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['resource.k8s.io/v1beta2', None]] = None, items: _InputList[_InputObject[ResourceSliceArgsDict, ResourceSliceArgs]] | None = None, kind: _Input[_Literal['ResourceSliceList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:

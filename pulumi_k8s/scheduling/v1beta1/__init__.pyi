@@ -9,6 +9,7 @@ from collections.abc import Sequence as _Sequence
 from pulumi import Input as _Input
 from pulumi import Output as _Output
 from pulumi import ResourceOptions as _ResourceOptions
+from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
@@ -91,7 +92,7 @@ class PodGroupListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class PodGroupList(_ManagedResource):
+class PodGroupList(_ListResource[_InputObject[PodGroupArgsDict, PodGroupArgs] | PodGroupInitArgs, PodGroup]):
     """A list of PodGroup objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['scheduling.k8s.io/v1beta1', None]] = None, items: _InputList[_InputObject[PodGroupArgsDict, PodGroupArgs]] | None = None, kind: _Input[_Literal['PodGroupList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -271,7 +272,7 @@ class PriorityClassListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class PriorityClassList(_ManagedResource):
+class PriorityClassList(_ListResource[_InputObject[PriorityClassArgsDict, PriorityClassArgs] | PriorityClassInitArgs, PriorityClass]):
     """A list of PriorityClass objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['scheduling.k8s.io/v1beta1', None]] = None, items: _InputList[_InputObject[PriorityClassArgsDict, PriorityClassArgs]] | None = None, kind: _Input[_Literal['PriorityClassList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -448,7 +449,7 @@ class WorkloadListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class WorkloadList(_ManagedResource):
+class WorkloadList(_ListResource[_InputObject[WorkloadArgsDict, WorkloadArgs] | WorkloadInitArgs, Workload]):
     """A list of Workload objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['scheduling.k8s.io/v1beta1', None]] = None, items: _InputList[_InputObject[WorkloadArgsDict, WorkloadArgs]] | None = None, kind: _Input[_Literal['WorkloadList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:

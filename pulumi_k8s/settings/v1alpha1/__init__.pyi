@@ -10,6 +10,7 @@ from collections.abc import Sequence as _Sequence
 from pulumi import Input as _Input
 from pulumi import Output as _Output
 from pulumi import ResourceOptions as _ResourceOptions
+from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
@@ -80,7 +81,7 @@ class PodPresetListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class PodPresetList(_ManagedResource):
+class PodPresetList(_ListResource[_InputObject[PodPresetArgsDict, PodPresetArgs] | PodPresetInitArgs, PodPreset]):
     """A list of PodPreset objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['settings.k8s.io/v1alpha1', None]] = None, items: _InputList[_InputObject[PodPresetArgsDict, PodPresetArgs]] | None = None, kind: _Input[_Literal['PodPresetList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:

@@ -11,6 +11,7 @@ from collections.abc import Sequence as _Sequence
 from pulumi import Input as _Input
 from pulumi import Output as _Output
 from pulumi import ResourceOptions as _ResourceOptions
+from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
@@ -167,7 +168,7 @@ class CSIStorageCapacityListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class CSIStorageCapacityList(_ManagedResource):
+class CSIStorageCapacityList(_ListResource[_InputObject[CSIStorageCapacityArgsDict, CSIStorageCapacityArgs] | CSIStorageCapacityInitArgs, CSIStorageCapacity]):
     """A list of CSIStorageCapacity objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1alpha1', None]] = None, items: _InputList[_InputObject[CSIStorageCapacityArgsDict, CSIStorageCapacityArgs]] | None = None, kind: _Input[_Literal['CSIStorageCapacityList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -409,7 +410,7 @@ class VolumeAttachmentListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class VolumeAttachmentList(_ManagedResource):
+class VolumeAttachmentList(_ListResource[_InputObject[VolumeAttachmentArgsDict, VolumeAttachmentArgs] | VolumeAttachmentInitArgs, VolumeAttachment]):
     """A list of VolumeAttachment objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1alpha1', None]] = None, items: _InputList[_InputObject[VolumeAttachmentArgsDict, VolumeAttachmentArgs]] | None = None, kind: _Input[_Literal['VolumeAttachmentList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -589,7 +590,7 @@ class VolumeAttributesClassListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class VolumeAttributesClassList(_ManagedResource):
+class VolumeAttributesClassList(_ListResource[_InputObject[VolumeAttributesClassArgsDict, VolumeAttributesClassArgs] | VolumeAttributesClassInitArgs, VolumeAttributesClass]):
     """A list of VolumeAttributesClass objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1alpha1', None]] = None, items: _InputList[_InputObject[VolumeAttributesClassArgsDict, VolumeAttributesClassArgs]] | None = None, kind: _Input[_Literal['VolumeAttributesClassList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:

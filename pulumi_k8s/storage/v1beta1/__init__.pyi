@@ -12,6 +12,7 @@ from collections.abc import Sequence as _Sequence
 from pulumi import Input as _Input
 from pulumi import Output as _Output
 from pulumi import ResourceOptions as _ResourceOptions
+from pulumi_k8s._overlays.lists import ListResource as _ListResource
 from pulumi_k8s._runtime.args import Args as _Args
 from pulumi_k8s._runtime.hints import InputList as _InputList
 from pulumi_k8s._runtime.hints import InputObject as _InputObject
@@ -91,7 +92,7 @@ class CSIDriverListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class CSIDriverList(_ManagedResource):
+class CSIDriverList(_ListResource[_InputObject[CSIDriverArgsDict, CSIDriverArgs] | CSIDriverInitArgs, CSIDriver]):
     """A list of CSIDriver objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, items: _InputList[_InputObject[CSIDriverArgsDict, CSIDriverArgs]] | None = None, kind: _Input[_Literal['CSIDriverList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -247,7 +248,7 @@ class CSINodeListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class CSINodeList(_ManagedResource):
+class CSINodeList(_ListResource[_InputObject[CSINodeArgsDict, CSINodeArgs] | CSINodeInitArgs, CSINode]):
     """A list of CSINode objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, items: _InputList[_InputObject[CSINodeArgsDict, CSINodeArgs]] | None = None, kind: _Input[_Literal['CSINodeList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -480,7 +481,7 @@ class CSIStorageCapacityListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class CSIStorageCapacityList(_ManagedResource):
+class CSIStorageCapacityList(_ListResource[_InputObject[CSIStorageCapacityArgsDict, CSIStorageCapacityArgs] | CSIStorageCapacityInitArgs, CSIStorageCapacity]):
     """A list of CSIStorageCapacity objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, items: _InputList[_InputObject[CSIStorageCapacityArgsDict, CSIStorageCapacityArgs]] | None = None, kind: _Input[_Literal['CSIStorageCapacityList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -761,7 +762,7 @@ class StorageClassListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class StorageClassList(_ManagedResource):
+class StorageClassList(_ListResource[_InputObject[StorageClassArgsDict, StorageClassArgs] | StorageClassInitArgs, StorageClass]):
     """A list of StorageClass objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, items: _InputList[_InputObject[StorageClassArgsDict, StorageClassArgs]] | None = None, kind: _Input[_Literal['StorageClassList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -974,7 +975,7 @@ class VolumeAttachmentListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class VolumeAttachmentList(_ManagedResource):
+class VolumeAttachmentList(_ListResource[_InputObject[VolumeAttachmentArgsDict, VolumeAttachmentArgs] | VolumeAttachmentInitArgs, VolumeAttachment]):
     """A list of VolumeAttachment objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, items: _InputList[_InputObject[VolumeAttachmentArgsDict, VolumeAttachmentArgs]] | None = None, kind: _Input[_Literal['VolumeAttachmentList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:
@@ -1154,7 +1155,7 @@ class VolumeAttributesClassListArgs(_Args):
     metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None
     """The metadata of the list."""
 
-class VolumeAttributesClassList(_ManagedResource):
+class VolumeAttributesClassList(_ListResource[_InputObject[VolumeAttributesClassArgsDict, VolumeAttributesClassArgs] | VolumeAttributesClassInitArgs, VolumeAttributesClass]):
     """A list of VolumeAttributesClass objects. The provider does not create lists: use `expand` to deploy each item as a resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, api_version: _Input[_Literal['storage.k8s.io/v1beta1', None]] = None, items: _InputList[_InputObject[VolumeAttributesClassArgsDict, VolumeAttributesClassArgs]] | None = None, kind: _Input[_Literal['VolumeAttributesClassList', None]] = None, metadata: _InputObject[_Meta_V1.ListMetaArgsDict, _Meta_V1.ListMetaArgs] | None = None) -> None:

@@ -8,7 +8,7 @@ _modules.define_module(
     path='yaml.v2',
     submodules=[],
     resources={
-        'ConfigFile': '{"token":"kubernetes:yaml/v2:ConfigFile","role":"component","base":"pulumi_k8s._runtime.resources:RemoteComponent","args":"ConfigFileArgs","inputs":[["file","string",{"required":true}],["resourcePrefix","string",{"name":"resource_prefix"}],["skipAwait","boolean",{"name":"skip_await"}]],"outputs":[["resources",{"is":"list","item":"any"}]]}',
-        'ConfigGroup': '{"token":"kubernetes:yaml/v2:ConfigGroup","role":"component","base":"pulumi_k8s._runtime.resources:RemoteComponent","args":"ConfigGroupArgs","inputs":[["files",{"is":"list","item":"string"}],["objs",{"is":"list","item":"any"}],["resourcePrefix","string",{"name":"resource_prefix"}],["skipAwait","boolean",{"name":"skip_await"}],["yaml","string"]],"outputs":[["resources",{"is":"list","item":"any"}]]}',
+        'ConfigFile': '{"token":"kubernetes:yaml/v2:ConfigFile","role":"component","base":"pulumi_k8s._overlays.remote:RemoteGroup","args":"ConfigFileArgs","inputs":[["file","string",{"required":true}],["resourcePrefix","string",{"name":"resource_prefix"}],["skipAwait","boolean",{"name":"skip_await"}]],"outputs":[["resources",{"is":"list","item":"any"}]]}',
+        'ConfigGroup': '{"token":"kubernetes:yaml/v2:ConfigGroup","role":"component","base":"pulumi_k8s._overlays.remote:RemoteGroup","args":"ConfigGroupArgs","inputs":[["files",{"is":"list","item":"string"}],["objs",{"is":"list","item":"any"}],["resourcePrefix","string",{"name":"resource_prefix"}],["skipAwait","boolean",{"name":"skip_await"}],["yaml","string"]],"outputs":[["resources",{"is":"list","item":"any"}]]}',
     },
 )

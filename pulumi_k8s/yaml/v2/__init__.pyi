@@ -5,8 +5,8 @@ from collections.abc import Sequence as _Sequence
 from pulumi import Input as _Input
 from pulumi import Output as _Output
 from pulumi import ResourceOptions as _ResourceOptions
+from pulumi_k8s._overlays.remote import RemoteGroup as _RemoteGroup
 from pulumi_k8s._runtime.args import Args as _Args
-from pulumi_k8s._runtime.resources import RemoteComponent as _RemoteComponent
 from typing import Any as _Any
 from typing import overload as _Overload
 
@@ -25,7 +25,7 @@ class ConfigFileArgs(_Args):
     skip_await: _Input[bool | None]
     """Do not wait for the objects to become ready."""
 
-class ConfigFile(_RemoteComponent):
+class ConfigFile(_RemoteGroup):
     """Deploys each object of one manifest file as a child resource."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, file: _Input[str | None] = None, resource_prefix: _Input[str | None] = None, skip_await: _Input[bool | None] = None) -> None:
@@ -68,7 +68,7 @@ class ConfigGroupArgs(_Args):
     yaml: _Input[str | None]
     """The text of a manifest, with one document or several."""
 
-class ConfigGroup(_RemoteComponent):
+class ConfigGroup(_RemoteGroup):
     """Deploys each object of several manifests as a child resource. Files, text and objects can be combined."""
     @_Overload
     def __init__(self, resource_name: str, opts: _ResourceOptions | None = None, files: _Input[_Sequence[_Input[str]] | None] = None, objs: _Input[_Sequence[_Any] | None] = None, resource_prefix: _Input[str | None] = None, skip_await: _Input[bool | None] = None, yaml: _Input[str | None] = None) -> None:
