@@ -22,10 +22,9 @@ _COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = list(sys.argv[1:] if argv is None else argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # YAML, JSON and Python are UTF-8 whatever the locale
-    options = _parser(chosen=arguments[0] if arguments else "").parse_args(arguments)
+    options = parse_arguments(sys.argv[1:] if argv is None else argv)
     try:
         status: int = options.run(options)
         sys.stdout.flush()
@@ -42,7 +41,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2 if isinstance(error, UsageError) else 1
 
 
-def _parser(chosen: str) -> argparse.ArgumentParser:
+def parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
+    chosen = arguments[0] if arguments else ""
     parser = argparse.ArgumentParser(
         prog="pulumi-k8s",
         description="Tools for Kubernetes objects in Pulumi programs.",
@@ -58,7 +58,7 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
             command.epilog = f"example:\n{module.EXAMPLE}"
             command.set_defaults(run=module.run)
             module.configure(command)
-    return parser
+    return parser.parse_args(arguments)
 
 
 def _version() -> str:
