@@ -5,30 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from .._tables import ObjectType, ResourceSpec, Table
+from .._validation.files import FileWalker
 from .._validation.findings import Finding, Path, Severity
 from .._validation.kinds import explain_unknown_kind
 from .._validation.messages import describe
 from .._validation.objects import check_object
+from .._validation.protocol import DASHED_KEYS, SIGNATURE_KEY, UNKNOWN_TEXT
 from .._validation.scalars import check_scalar
-from .._validation.walker import Walker
 from .manifest import Manifest
 
 _EVERYTHING_IS_SECRET = ((),)
-# Pulumi's protocol gives these a meaning: a mapping with the key is a secret, a file or a resource, and the text is a
-# value that is not known yet.
-_SIGNATURE_KEY = "4dabf18193072939515e22adb298388d"
-_UNKNOWN_TEXT = "04da6b54-80e4-46f7-96ec-b56ff0331ba9"
-_RESPELT_BY_PROVIDER = frozenset(
-    f"x_kubernetes_{name}"
-    for name in (
-        *("embedded_resource", "int_or_string", "list_map_keys", "list_type", "map_type"),
-        *("preserve_unknown_fields", "validations"),
-    )
-)
-
-
-class _FileWalker(Walker):
-    takes_python_names = False
 
 
 class Checks:
@@ -36,7 +22,7 @@ class Checks:
 
     def __init__(self, manifest: Manifest, type_: ObjectType) -> None:
         self._manifest = manifest
-        self._walker = _FileWalker()
+        self._walker = FileWalker()
         self._wire = self._walker.walk_object(manifest.value, type_, ())
         self.refused: set[Path] = set()
         """The places where the schema would stop the program."""
@@ -67,14 +53,14 @@ class Checks:
 
 def refuse_unsendable(manifest: Manifest, value: str | float, path: Path) -> None:
     """Raises for a value that no program could deliver unchanged."""
-    if value in (_SIGNATURE_KEY, _UNKNOWN_TEXT):
+    if value in (SIGNATURE_KEY, UNKNOWN_TEXT):
         raise manifest.error(path, "Pulumi reserves this text for its own protocol, and would not send it as text")
     if finding := check_scalar(value, None, path):
         raise manifest.error(path, describe(finding, _EVERYTHING_IS_SECRET))
 
 
 def refuse_unsendable_key(manifest: Manifest, key: str, parent: Path) -> None:
-    if key in _RESPELT_BY_PROVIDER:
-        cause = f"Pulumi's provider turns this key into {key.replace('_', '-')}. Spell it so, or rename it"
+    if key in DASHED_KEYS:
+        cause = f"Pulumi's provider turns this key into {DASHED_KEYS[key]}. Spell it so, or rename it"
         raise manifest.error((*parent, key), cause)
     refuse_unsendable(manifest, key, (*parent, key))

@@ -11,10 +11,11 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 from urllib.request import url2pathname
 
+from .._validation.protocol import SIGNATURE_KEY
 from . import tools
 from .errors import RenderError, hide
 from .objects import fill_namespaces
-from .values import SIGNATURE, Secret, map_leaves, reveal, secret_texts
+from .values import Secret, map_leaves, reveal, secret_texts
 
 _REPOSITORY = "pulumi-k8s-render"
 _TLS_FILES = {"caFile": "ca-file", "certFile": "cert-file", "keyFile": "key-file"}
@@ -84,7 +85,7 @@ def template(chart: Chart, warn: tools.Warn) -> list[dict[str, Any]]:
     with tempfile.TemporaryDirectory(prefix="pulumi-k8s-") as folder:
         files = _Files(Path(folder))
         reference, access, passwords = _locate(chart, files)
-        values = [files.path_of(each) if SIGNATURE in each else files.json(_inlined(each)) for each in chart.values]
+        values = [files.path_of(each) if SIGNATURE_KEY in each else files.json(_inlined(each)) for each in chart.values]
         flags = chart.flags | access | {"namespace": chart.namespace or "default", "values": values}
         command = ["helm", "template", *_spelt(flags, files), "--", chart.release, reference]
         printed = tools.run(command, secrets=chart.secrets | passwords)
@@ -155,7 +156,7 @@ def _spelt(flags: dict[str, Any], files: _Files) -> Iterator[str]:
 def _inlined(value: Any) -> Any:
     """An asset among the values stands for its text, as with `--set-file`."""
     if isinstance(value, dict):
-        return _text_of(value) if SIGNATURE in value else {key: _inlined(item) for key, item in value.items()}
+        return _text_of(value) if SIGNATURE_KEY in value else {key: _inlined(item) for key, item in value.items()}
     return [_inlined(item) for item in value] if isinstance(value, list) else value
 
 

@@ -9,15 +9,11 @@ from typing import Any
 
 from .._runtime.references import registered_class
 from .._tables import SDK, ResourceSpec, find_kind, table_of
+from .._validation.protocol import DASHED_KEYS
 from .errors import RenderError, at
 from .values import map_keys, opened, redact, reveal
 
-_EXTENSIONS = (
-    *("embedded_resource", "int_or_string", "list_map_keys", "list_type", "map_type"),
-    *("preserve_unknown_fields", "validations"),
-)
-_DASHED = {f"x_kubernetes_{name}": f"x-kubernetes-{name.replace('_', '-')}" for name in _EXTENSIONS}
-_UNDERSCORED = {dashed: underscored for underscored, dashed in _DASHED.items()}
+_UNDERSCORED = {dashed: underscored for underscored, dashed in DASHED_KEYS.items()}
 _LEADING_KEYS = ("apiVersion", "kind", "metadata")
 
 # What others need comes first. Webhooks and APIServices come last, as they would intercept the rest before their
@@ -102,7 +98,7 @@ def fill_namespaces(objects: list[dict[str, Any]], namespace: Any) -> None:
 
 
 def as_kubernetes_spells(value: Any) -> Any:
-    return map_keys(value, lambda key: _DASHED.get(key, key))
+    return map_keys(value, lambda key: DASHED_KEYS.get(key, key))
 
 
 def as_pulumi_spells(value: Any) -> Any:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
+from .._validation.protocol import SIGNATURE_KEY
 from . import components, states
 from .census import Census, is_kubernetes, title
 from .errors import RenderError
@@ -13,7 +14,7 @@ from .objects import Manifest, as_kubernetes_spells, is_namespaced, metadata_of,
 from .supplied import Supplied, key_of, remedy
 from .tools import Warn
 from .unknowns import Source, spell_path
-from .values import SIGNATURE, leaves, merge, opened, reveal
+from .values import leaves, merge, opened, reveal
 
 _PROVIDER = "pulumi:providers:kubernetes"
 _STACK_REFERENCE = "pulumi:pulumi:StackReference"
@@ -114,7 +115,7 @@ class Providers:
             metadata["namespace"] = namespace
         body = states.with_secrets_marked(body)
         for path, _, _ in leaves(body):
-            if path[-1] == SIGNATURE:
+            if path[-1] == SIGNATURE_KEY:
                 raise RenderError(f"{spell_path(path[:-1])} is a resource or an asset, which a manifest cannot hold")
         is_checked = self.census.is_ours(resource.token, resource.name) and resource.token != components.RELEASE
         self.manifests.append(

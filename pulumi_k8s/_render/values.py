@@ -8,13 +8,12 @@ from typing import Any
 
 from google.protobuf import struct_pb2  # type: ignore[import-untyped,unused-ignore]
 
+from .._validation.protocol import SIGNATURE_KEY, UNKNOWN_TEXT
 from .._validation.values import REDACTED
 from .unknowns import TOKEN, Source, source_of
 
-SIGNATURE = "4dabf18193072939515e22adb298388d"
 _SECRET = "1b47061264138c4ac30d75fd1eb44270"
 _REFERENCE = "5cf8f73096256a8f31e491e813e4eb8e"
-_UNKNOWN = "04da6b54-80e4-46f7-96ec-b56ff0331ba9"
 _UNKNOWN_OUTPUT = Source("an Output that is unknown", "Give it a value.")
 _LARGEST_INTEGER = 2**63
 
@@ -29,7 +28,7 @@ class Secret:
 def from_wire(struct: struct_pb2.Struct) -> Any:
     """Keys are sorted, as a Struct's order differs from run to run."""
     fields = {key: _from_value(value) for key, value in sorted(struct.fields.items())}
-    return Secret(fields.get("value")) if fields.get(SIGNATURE) == _SECRET else fields
+    return Secret(fields.get("value")) if fields.get(SIGNATURE_KEY) == _SECRET else fields
 
 
 def _from_value(value: struct_pb2.Value) -> Any:
@@ -40,7 +39,7 @@ def _from_value(value: struct_pb2.Value) -> Any:
             return [_from_value(item) for item in value.list_value.values]
         case "string_value":
             text = value.string_value
-            return _UNKNOWN_OUTPUT if text == _UNKNOWN else source_of(text) or text
+            return _UNKNOWN_OUTPUT if text == UNKNOWN_TEXT else source_of(text) or text
         case "number_value":
             number = value.number_value
             return int(number) if number.is_integer() and abs(number) < _LARGEST_INTEGER else number
@@ -57,14 +56,14 @@ def to_wire(fields: Mapping[str, Any]) -> struct_pb2.Struct:
 
 def _wire_form(value: Any) -> Any:
     if isinstance(value, Secret):
-        return {SIGNATURE: _SECRET, "value": _wire_form(value.value)}
+        return {SIGNATURE_KEY: _SECRET, "value": _wire_form(value.value)}
     if isinstance(value, Source):
         return reference(f"urn:pulumi:render::render::{TOKEN}::{value.number()}")
     return _each(value, _wire_form)
 
 
 def reference(urn: str, id_: str | None = None) -> dict[str, str]:
-    return {SIGNATURE: _REFERENCE, "urn": urn} | ({"id": id_} if id_ else {})
+    return {SIGNATURE_KEY: _REFERENCE, "urn": urn} | ({"id": id_} if id_ else {})
 
 
 def reveal(value: Any) -> Any:

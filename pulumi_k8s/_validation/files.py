@@ -18,7 +18,7 @@ class Verdict(NamedTuple):
     secrets: set[Path]
 
 
-class _FileWalker(Walker):
+class FileWalker(Walker):
     """A file has Kubernetes' own spelling, and does not travel through Pulumi."""
 
     takes_python_names = False
@@ -29,7 +29,7 @@ class _FileWalker(Walker):
 
 
 def check_manifest(spec: ResourceSpec, manifest: dict[str, Any], kube_version: str | None) -> Verdict:
-    walker = _FileWalker(kube_version)
+    walker = FileWalker(kube_version)
     wire = walker.walk_object(manifest, spec.object_type, ())
     findings = walker.findings + check_object(spec, wire, None, kube_version, walker)
     if spec.kind == "Secret":  # its data may be under a misspelt key, and kubectl copies it into an annotation
