@@ -28,8 +28,9 @@ class Place:
     name: str | None = None
     namespace: object = None
     subresource: str | None = None
-    all_namespaces: bool = False
     selectors: Mapping[str, str | None] = field(default_factory=dict)
+    spans_namespaces: bool = False
+    """Without a namespace it is in all of them, and not in the context's."""
 
 
 class Listing(NamedTuple):
@@ -55,8 +56,8 @@ class Api:
 
     def path(self, place: Place, *, fresh: bool = False) -> str:
         endpoint = self.discovery.endpoint(place.spec, place.subresource, fresh=fresh)
-        kind = place.spec.kind
-        namespace = namespace_of(kind, endpoint.namespaced, place.namespace, self.namespace, place.all_namespaces)
+        default = None if place.spans_namespaces else self.namespace
+        namespace = namespace_of(place.spec.kind, endpoint.namespaced, place.namespace, default)
         return endpoint.path(namespace, place.name, place.subresource)
 
     def call(

@@ -39,15 +39,12 @@ def path_step(what: str, value: object) -> str:
     return step
 
 
-def namespace_of(kind: str, namespaced: bool, given: object, default: str, all_namespaces: bool = False) -> str | None:
-    """None for the whole cluster."""
-    if given is not None and all_namespaces:
-        raise ValueError("give namespace or all_namespaces, not both")
+def namespace_of(kind: str, namespaced: bool, given: object, default: str | None) -> str | None:
+    """None, as the default and as the result, is the whole cluster."""
     if given is not None and not namespaced:
         raise ValueError(f"{kind} is cluster-scoped, and takes no namespace")
-    if all_namespaces or not namespaced:
-        return None
-    return path_step("the namespace", default if given is None else given)
+    chosen = default if given is None else given
+    return path_step("the namespace", chosen) if namespaced and chosen is not None else None
 
 
 def selectors(labels: object, fields: object) -> dict[str, str | None]:

@@ -25,14 +25,15 @@ from ._requests import (
     Propagation,
     Subresource,
     collection_for,
-    collection_place,
     delete_options,
     dry_run_query,
     named_by,
     object_place,
     one_of,
+    selection,
     write_query,
 )
+from ._transport import CLIENT_NAME
 from ._watch import Watch
 
 if TYPE_CHECKING:
@@ -44,8 +45,8 @@ T = TypeVar("T", bound=OutputObject)
 class Client:
     """A connection to one cluster. Threads may share it.
 
-    Each method takes the class of a kind, such as `pulumi_k8s.core.v1.Pod`. Without `namespace`, a namespaced kind is
-    looked for in the namespace of the kubeconfig's context.
+    Each method takes the class of a kind, such as `pulumi_k8s.core.v1.Pod`. Without `namespace`, a call on one object
+    uses the namespace of the kubeconfig's context, and `list` and `watch` cover all namespaces.
     """
 
     def __init__(
@@ -73,7 +74,7 @@ class Client:
 
     @property
     def namespace(self) -> str:
-        """The namespace that is used where none is given."""
+        """The namespace of a call on one object that names none."""
         return self._api.namespace
 
     def create(
@@ -107,12 +108,11 @@ class Client:
         kind: type[KindResource[T]],
         *,
         namespace: str | None = None,
-        all_namespaces: bool = False,
         label_selector: LabelSelector | None = None,
         field_selector: str | None = None,
     ) -> builtins.list[T]:
-        """Every object that matches, as they all were at one moment."""
-        place = collection_place(kind, namespace, all_namespaces, label_selector, field_selector)
+        """Every object that matches, as they all were at one moment. Without `namespace`, in all namespaces."""
+        place = selection(kind, namespace, label_selector, field_selector)
         return [self._decode(kind, item) for item in self._api.list(place).items]
 
     def watch(
@@ -120,16 +120,16 @@ class Client:
         kind: type[KindResource[T]],
         *,
         namespace: str | None = None,
-        all_namespaces: bool = False,
         label_selector: LabelSelector | None = None,
         field_selector: str | None = None,
         timeout: float | None = None,
     ) -> Watch[T]:
         """An ADDED event for each object that matches at the time of this call, then every later change.
 
+        :param namespace: By default, all of them.
         :param timeout: The seconds after which the iteration ends. By default it never does.
         """
-        place = collection_place(kind, namespace, all_namespaces, label_selector, field_selector)
+        place = selection(kind, namespace, label_selector, field_selector)
         watch = Watch(self._api, place, partial(self._decode, kind), timeout)
         self._watches.add(watch)
         return watch
@@ -183,7 +183,7 @@ class Client:
         kind: type[KindResource[T]],
         body: Body,
         *,
-        field_manager: str,
+        field_manager: str = CLIENT_NAME,
         force: bool = False,
         namespace: str | None = None,
         subresource: Subresource | None = None,
@@ -192,7 +192,8 @@ class Client:
     ) -> T:
         """Server-side apply: create or update the object that the body names.
 
-        :param field_manager: Who owns the body's fields. Those that it applied before and now leaves out are removed.
+        :param field_manager: Who owns the body's fields. Those that it applied before and now leaves out are removed,
+            so scripts that each apply a part of one object need a name each.
         :param force: Take over fields that another manager owns, instead of raising Conflict.
         """
         wire = encode_object(spec_of(kind), body)
@@ -243,7 +244,7 @@ class Client:
 
         :param everything: Needed instead of a selector, so that an empty selector never deletes all.
         """
-        place = collection_place(kind, namespace, False, label_selector, field_selector)
+        place = selection(kind, namespace, label_selector, field_selector)
         if any(place.selectors.values()) == (everything is True):
             raise ValueError("delete_collection needs either a selector that is not empty, or everything=True")
         if namespace is None and self._api.discovery.endpoint(place.spec).namespaced:

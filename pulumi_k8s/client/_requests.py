@@ -20,11 +20,13 @@ MEDIA_TYPES = {
 
 
 def object_place(kind: type, name: object, namespace: object, subresource: Subresource | None = None) -> Place:
+    if str(subresource) == "scale":
+        raise ValueError("the scale subresource has a type of its own, so use read_scale() or scale()")
     return Place(spec_of(kind), path_step("the name", name), namespace, one_of("subresource", subresource, Subresource))
 
 
-def collection_place(kind: type, namespace: object, all_namespaces: bool, labels: object, fields: object) -> Place:
-    return Place(spec_of(kind), None, namespace, None, all_namespaces, selectors(labels, fields))
+def selection(kind: type, namespace: object, labels: object, fields: object) -> Place:
+    return Place(spec_of(kind), namespace=namespace, selectors=selectors(labels, fields), spans_namespaces=True)
 
 
 def collection_for(kind: type, wire: dict[str, Any], namespace: str | None) -> Place:

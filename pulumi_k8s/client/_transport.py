@@ -23,6 +23,8 @@ from ._errors import ApiError, ApiWarning, ClientError, ConfigError, ConnectionF
 from ._kubeconfig import Target
 from ._status import Redact, api_error
 
+CLIENT_NAME = "pulumi-k8s-client"
+"""As the User-Agent, it is also the field manager of a write that names none."""
 FIRST_DELAY = 0.25
 LONGEST_DELAY = 8.0
 LONGEST_RETRY_AFTER = 30.0
@@ -132,7 +134,7 @@ class Transport:
 
     def _start(self, request: Request, access: Access, silence: float) -> Any:
         headers = self._urllib3.response.HTTPHeaderDict(access.headers)
-        headers.extend({"Accept": "application/json", "User-Agent": "pulumi-k8s-client"})
+        headers.extend({"Accept": "application/json", "User-Agent": CLIENT_NAME})
         if "watch" not in request.query:
             headers["Accept-Encoding"] = "gzip"
         body = None

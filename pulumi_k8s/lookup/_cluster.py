@@ -29,7 +29,7 @@ async def connect(settings: ProviderSettings) -> Api:
 
 def ask(api: Api, spec: ResourceSpec, query: Query) -> list[dict[str, Any]]:
     selectors = {"labelSelector": query.label_selector, "fieldSelector": query.field_selector}
-    place = Place(spec, query.name, query.namespace, all_namespaces=query.namespace is None, selectors=selectors)
+    place = Place(spec, query.name, query.namespace, selectors=selectors, spans_namespaces=True)
     try:
         return api.list(place).items if query.name is None else [api.call("GET", place)]
     except NotFound as error:

@@ -40,7 +40,7 @@ def find(
     :param namespace: By default the provider's, as for a resource.
     :param provider: Whose cluster to ask. By default that of the default provider.
     """
-    found = _Lookup(kind, provider, all_namespaces=False).start({"name": name, "namespace": namespace})
+    found = _Lookup(kind, provider).start({"name": name, "namespace": namespace})
     return found.apply(lambda objects: objects[0] if objects else None)
 
 
@@ -48,28 +48,24 @@ def find_all(
     kind: type[KindResource[T]],
     *,
     namespace: pulumi.Input[str | None] = None,
-    all_namespaces: bool = False,
     label_selector: pulumi.Input[str | Mapping[str, pulumi.Input[str]] | None] = None,
     field_selector: pulumi.Input[str | None] = None,
     provider: pulumi.ProviderResource | None = None,
 ) -> pulumi.Output[list[T]]:
     """The objects that match, as the cluster has them now. Secrets come as a secret Output.
 
-    :param namespace: By default the provider's, as for a resource.
+    :param namespace: By default, all of them.
     :param label_selector: Such as `"app=web,tier!=db"`, or a dict of labels.
     :param provider: Whose cluster to ask. By default that of the default provider.
     """
     labels = dict(label_selector) if isinstance(label_selector, Mapping) else label_selector
-    return _Lookup(kind, provider, all_namespaces).start(
-        {"namespace": namespace, "labels": labels, "fields": field_selector}
-    )
+    return _Lookup(kind, provider).start({"namespace": namespace, "labels": labels, "fields": field_selector})
 
 
 class _Lookup:
-    def __init__(self, kind: type, provider: pulumi.ProviderResource | None, all_namespaces: bool) -> None:
+    def __init__(self, kind: type, provider: pulumi.ProviderResource | None) -> None:
         self._spec = spec_of(kind)
         self._provider = provider
-        self._all_namespaces = all_namespaces
         self._offline = OFFLINE.get()
         self._read_settings = settings_of(provider, offline=self._offline is not None)
         self._caller = find_caller()
@@ -103,8 +99,7 @@ class _Lookup:
     def _query(self, values: dict[str, Any], default_namespace: str) -> Query:
         spec = self._spec
         name = path_step("the name", values["name"]) if "name" in values else None
-        given = values["namespace"]
-        namespace = namespace_of(spec.kind, spec.namespaced, given, default_namespace, self._all_namespaces)
+        namespace = namespace_of(spec.kind, spec.namespaced, values["namespace"], default_namespace if name else None)
         labels, fields = selectors(values.get("labels"), values.get("fields")).values()
         return Query(spec.api_version, spec.kind, spec.namespaced, name, namespace, labels, fields)
 

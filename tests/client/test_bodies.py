@@ -162,7 +162,7 @@ def test_an_output_is_refused(mock):
         (lambda c: c.read(ConfigMap, "a", subresource="other"), ValueError, "it takes status"),
         (lambda c: c.delete(ConfigMap, None), TypeError, "must be a string"),
         (lambda c: c.scale(ConfigMap, "a", None), TypeError, "must be an integer"),
-        (lambda c: c.list(ConfigMap, namespace="a", all_namespaces=True), ValueError, "not both"),
+        (lambda c: c.read(ConfigMap, "a", subresource="scale"), ValueError, "use read_scale"),
     ],
 )
 def test_a_slip_sends_nothing(mock, call, error, message):

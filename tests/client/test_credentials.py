@@ -23,7 +23,7 @@ VERSION = "client.authentication.k8s.io/v1"
 
 def sent_token(mock, client):
     mock.script(listing())
-    client.list(ConfigMap)
+    client.list(ConfigMap, namespace=client.namespace)
     return mock.requests[-1].headers["Authorization"].removeprefix("Bearer ")
 
 

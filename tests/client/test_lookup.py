@@ -44,15 +44,15 @@ def test_the_default_provider(config, ns):
         pulumi.export("one", name(find(ConfigMap, "a")))
         pulumi.export("absent", name(find(ConfigMap, "a", namespace="no-such-namespace")))
         pulumi.export("cluster-scoped", name(find(Namespace, ns)))
-        pulumi.export("all", names(find_all(ConfigMap)))
-        pulumi.export("label", names(find_all(ConfigMap, label_selector={"id": pulumi.Output.from_input("b")})))
-        everywhere = find_all(
-            ConfigMap, all_namespaces=True, label_selector=f"test={ns}", field_selector="metadata.name=a"
-        )
+        pulumi.export("all", names(find_all(ConfigMap, namespace=ns)))
+        labels = {"id": pulumi.Output.from_input("b"), "test": ns}
+        pulumi.export("label", names(find_all(ConfigMap, label_selector=labels)))
+        everywhere = find_all(k8s.core.v1.Service, field_selector="metadata.name=kubernetes")  # not in the provider's
         pulumi.export("field", names(everywhere))
 
     recording = run(program, config=config)
-    expected = {"one": "a", "absent": "absent", "cluster-scoped": ns, "all": ["a", "b"], "label": ["b"], "field": ["a"]}
+    expected = {"one": "a", "absent": "absent", "cluster-scoped": ns}
+    expected |= {"all": ["a", "b"], "label": ["b"], "field": ["kubernetes"]}
     assert (recording.exports, recording.requests) == (expected, [])
 
 
@@ -75,12 +75,12 @@ def test_a_providers_context_cluster_and_namespace(api_server, config, ns, mock)
     assert exported(look, preview=True) == "a"
 
 
-def test_secrets_and_dependencies_are_carried(config):
+def test_secrets_and_dependencies_are_carried(config, ns):
     def program():
         source = ConfigMap("source", data={"name": "a"})
         ConfigMap("user", data={"name": name(find(ConfigMap, source.data["name"]))})
         pulumi.export("data", find(Secret, "a").apply(lambda it: it.data))
-        pulumi.export("list", names(find_all(Secret)))
+        pulumi.export("list", names(find_all(Secret, namespace=ns)))
         pulumi.export("argument", name(find(ConfigMap, pulumi.Output.secret("a"))))
 
     recording = run(program, config=config)
@@ -177,5 +177,5 @@ def test_offline_answers_need_no_cluster_and_no_extra(monkeypatch):
     assert exported(look, preview=True) == ["given", ["given"]]
     assert set(queries) == {
         Query("v1", "ConfigMap", True, "a", "own"),
-        Query("v1", "ConfigMap", True, None, "default", "a=b"),
+        Query("v1", "ConfigMap", True, None, None, "a=b"),
     }

@@ -86,6 +86,13 @@ def test_apply_has_owners(client, case):
     assert client.apply(case.kind, forced, field_manager="b").metadata.labels["owner"] == "b"
 
 
+def test_apply_has_a_default_manager(client, case):
+    client.apply(case.kind, case.body(step="first"), **case.where)
+    applied = client.apply(case.kind, case.body(), **case.where)
+    assert "step" not in applied.metadata.labels
+    assert [entry.manager for entry in applied.metadata.managed_fields] == ["pulumi-k8s-client"]
+
+
 def test_a_dry_run_changes_nothing(client, case):
     kind, dry = case.kind, case.where | {"dry_run": True}
     before = client.create(kind, case.body(), **case.where)
@@ -186,9 +193,19 @@ def test_a_list_of_1200_objects(client, ns):
     with ThreadPoolExecutor(4) as pool:  # also shows that threads may share a client
         list(pool.map(lambda name: client.create(ConfigMap, {"metadata": {"name": name}}, namespace=ns), names))
     assert [each.metadata.name for each in client.list(ConfigMap, namespace=ns)] == names
-    (found,) = client.list(ConfigMap, all_namespaces=True, field_selector="metadata.name=item-1199")
+    (found,) = client.list(ConfigMap, field_selector="metadata.name=item-1199")
     assert found.metadata.namespace == ns
-    assert client.list(ConfigMap, field_selector="metadata.name=item-1199") == []  # the context's namespace
+
+
+def test_without_a_namespace_only_list_and_watch_cover_all(client, ns):
+    client.create(Pod, {"metadata": {"name": ns, "labels": {"app": ns}}, "spec": POD_SPEC}, namespace=ns)
+    assert [pod.metadata.namespace for pod in client.list(Pod, label_selector=f"app={ns}")] == [ns]
+    assert next(client.watch(Pod, label_selector=f"app={ns}", timeout=60)).object.metadata.namespace == ns
+    assert client.list(Pod, namespace=client.namespace, label_selector=f"app={ns}") == []
+    for call in (client.read, client.delete):
+        with pytest.raises(api.NotFound, match="/namespaces/default/"):
+            call(Pod, ns)
+    assert client.create(ConfigMap, {"metadata": {"name": ns}}, dry_run=True).metadata.namespace == "default"
 
 
 def test_names_are_escaped(client):

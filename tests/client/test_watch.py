@@ -37,10 +37,9 @@ def test_a_watch_across_a_restart_misses_nothing():
         for name in ("changed", "deleted", "deleted-before", "kept"):
             put(name)
         # One waits for events all through the outage. The other lags, and its version is gone when it returns.
-        waiting, lagging = (client.watch(ConfigMap, timeout=150) for _ in range(2))
-        assert (
-            brief(waiting, 4) == brief(lagging, 4) == [("ADDED", each.metadata.name) for each in client.list(ConfigMap)]
-        )
+        waiting, lagging = (client.watch(ConfigMap, namespace="default", timeout=150) for _ in range(2))
+        existing = [("ADDED", each.metadata.name) for each in client.list(ConfigMap, namespace="default")]
+        assert brief(waiting, 4) == brief(lagging, 4) == existing
         followed = pool.submit(until_last, waiting)
         client.delete(ConfigMap, "deleted-before")
         plane.restart_api_server()

@@ -193,12 +193,12 @@ PODS = [pod("c", phase="Failed"), pod("b", app="db", rank="2"), pod("a", app="we
 @pytest.mark.parametrize(
     ("query", "names"),
     [
-        ({}, "abc"),
-        ({"all_namespaces": True, "label_selector": {"app": "web"}}, "ad"),
+        ({"namespace": "default"}, "abc"),
+        ({"label_selector": {"app": "web"}}, "ad"),
         ({"namespace": "other"}, "d"),
         ({"label_selector": "app!=web"}, "bc"),
-        ({"label_selector": "app in (web, db),!rank"}, "a"),
-        ({"label_selector": "app notin (db)"}, "ac"),
+        ({"label_selector": "app in (web, db),!rank"}, "ad"),
+        ({"label_selector": "app notin (db)"}, "acd"),
         ({"label_selector": "app, rank > 1"}, "b"),
         ({"field_selector": "status.phase!=Failed,metadata.name==b"}, "b"),
     ],
