@@ -8,11 +8,13 @@ from dataclasses import dataclass, field
 import pulumi
 from google.protobuf import json_format, struct_pb2
 from pulumi.runtime import mocks, stack
-from pulumi.runtime.proto import resource_pb2
+from pulumi.runtime.proto import provider_pb2, resource_pb2
 
 SIGNATURE = "4dabf18193072939515e22adb298388d"
 UNKNOWN = "04da6b54-80e4-46f7-96ec-b56ff0331ba9"
 _SECRET = "1b47061264138c4ac30d75fd1eb44270"
+# Older releases of pulumi answer with the provider's message.
+_InvokeResponse = getattr(resource_pb2, "ResourceInvokeResponse", provider_pb2.InvokeResponse)
 
 
 def secret(value):
@@ -115,4 +117,4 @@ class _Monitor(mocks.MockMonitor):
         else:
             self._recording.invokes.append(seen)
             answer = self._invoke(seen)
-        return resource_pb2.ResourceInvokeResponse(**{"return": _struct(answer)})
+        return _InvokeResponse(**{"return": _struct(answer)})
