@@ -11,7 +11,7 @@ import pulumi
 
 from .._runtime.caller import find_caller
 from .._runtime.encoder import Encoder
-from .._runtime.errors import ValidationError
+from .._runtime.errors import refuse_other_options, wrong_call
 from .._runtime.inputs import Inputs, confirm_encoded, encode_last
 from .._runtime.references import plugin_version
 from .._tables import SDK, ResourceSpec, table_of
@@ -30,9 +30,16 @@ _ESCAPE = "_k8s_field "
 
 _OWN_FIELDS = ("apiVersion", "kind", "metadata", "spec")
 
+_UNLISTED = ("apiVersion", "status")
+"""Outputs that pulumi_kubernetes lacks. In `__dict__`, they would change a stack that exports the whole resource."""
+
 
 class CustomInputs(Inputs):
     """Keyed by wire names, as Pulumi has no class to translate them with."""
+
+    @property
+    def token(self) -> str:
+        return self._spec.token
 
     def __iter__(self) -> Iterator[str]:
         return ("apiVersion" if key == "api_version" else key for key in self._keys)
@@ -57,8 +64,36 @@ def custom_spec(api_version: str, kind: str, *, is_patch: bool) -> ResourceSpec:
     return ResourceSpec(kind + suffix, entry, table_of(SDK))
 
 
+class _UnlistedOutput:
+    """Unlike a property, it gives way to what a subclass assigns."""
+
+    def __init__(self, key: str) -> None:
+        self._key = key
+
+    def __get__(self, resource: _AnyKind | None, owner: type) -> Any:
+        if resource is None:
+            return self
+        if self._key not in resource._k8s_unlisted:
+            raise AttributeError(self._key)
+        return resource._k8s_unlisted[self._key]
+
+
 class _AnyKind(pulumi.CustomResource):
-    _IS_PATCH: ClassVar[bool] = False
+    _K8S_IS_PATCH: ClassVar[bool] = False
+    _k8s_unlisted: Mapping[str, pulumi.Output[Any]] = {}
+
+    if TYPE_CHECKING:
+        api_version: pulumi.Output[str]
+        """The object's group and version."""
+        kind: pulumi.Output[str]
+        """The object's kind."""
+        spec: pulumi.Output[Any]
+        """The object's spec, spelt as Kubernetes spells it."""
+        status: pulumi.Output[Any]
+        """The object's status when it was last created, changed or read; None if it had none."""
+    else:
+        api_version = _UnlistedOutput("apiVersion")
+        status = _UnlistedOutput("status")
 
     def __init__(
         self,
@@ -90,68 +125,29 @@ class _AnyKind(pulumi.CustomResource):
         resource_name, opts = __name__ or resource_name, __opts__ or opts
         others = {**fields, **(other_fields or {})}
         given = {"apiVersion": api_version, "kind": kind, "metadata": metadata, "spec": spec}
+        owner = f"CustomResource{'Patch' * self._K8S_IS_PATCH}"
         if twice := [key for key in others if key in _OWN_FIELDS or (key in fields and key in (other_fields or ()))]:
-            raise self._refuse(f"has another argument for the field {twice[0]!r}")
-        if not (opts is None or isinstance(opts, pulumi.ResourceOptions)):
-            raise self._refuse(f"needs a pulumi.ResourceOptions as its options, not {type(opts).__name__}")
+            raise wrong_call(owner, f"has another argument for the field {twice[0]!r}")
+        refuse_other_options(owner, opts)
         if not all(isinstance(each, str) and each for each in (api_version, kind)):
-            raise self._refuse("needs api_version and kind as plain strings: they are part of the resource's URN")
-        described = custom_spec(api_version, kind, is_patch=self._IS_PATCH)
-        inputs = CustomInputs(described, resource_name, find_caller())
-        props, opts = self._prepare({**given, **others}, opts, inputs)
-        pulumi.CustomResource.__init__(self, described.token, resource_name, props, opts)
-        confirm_encoded(self, props)
-
-    def _refuse(self, cause: str) -> ValidationError:
-        return ValidationError(f"{find_caller()}: CustomResource{'Patch' * self._IS_PATCH}() {cause}")
-
-    def _prepare(
-        self, obj: Mapping[str, Any], opts: pulumi.ResourceOptions | None, inputs: CustomInputs
-    ) -> tuple[dict[str, Any], pulumi.ResourceOptions]:
-        # pulumi_kubernetes overrides `opts.version` here. Honouring it would move the resource to another provider.
-        opts = pulumi.ResourceOptions.merge(opts, pulumi.ResourceOptions(version=plugin_version()))
-        if opts.id is not None or opts.urn is not None:
-            return dict.fromkeys((*_OWN_FIELDS, "status")), opts
-        props = dict.fromkeys(("api_version", "kind", "metadata", "spec", "status"))
-        for key, value in obj.items():
-            needs_escape = key == "api_version" or is_attribute(type(self), key)
-            props["api_version" if key == "apiVersion" else _ESCAPE * needs_escape + key] = value
-        encode_last(self, inputs, opts)
-        return props, opts
+            raise wrong_call(owner, "needs api_version and kind as plain strings: they are part of the resource's URN")
+        inputs = CustomInputs(custom_spec(api_version, kind, is_patch=self._K8S_IS_PATCH), resource_name, find_caller())
+        _register(self, resource_name, opts, {**given, **others}, inputs)
 
     def translate_input_property(self, prop: str) -> str:
         return prop.removeprefix(_ESCAPE)
 
     @property
-    def api_version(self) -> pulumi.Output[str]:
-        """The object's group and version."""
-        return self._output("apiVersion")
-
-    @property
-    def kind(self) -> pulumi.Output[str]:
-        """The object's kind."""
-        return self._output("kind")
-
-    @property
     def metadata(self) -> pulumi.Output[meta.outputs.ObjectMeta]:
         """The object's metadata, with what the cluster has added."""
-        return self._output("metadata").apply(typed_metadata, run_with_unknowns=True)
+        if "metadata" not in vars(self):
+            raise AttributeError("metadata")
+        value: pulumi.Output[Any] = vars(self)["metadata"]
+        return value.apply(typed_metadata, run_with_unknowns=True) if isinstance(value, pulumi.Output) else value
 
-    @property
-    def spec(self) -> pulumi.Output[Any]:
-        """The object's spec, spelt as Kubernetes spells it."""
-        return self._output("spec")
-
-    @property
-    def status(self) -> pulumi.Output[Any]:
-        """The object's status when it was last created, changed or read; None if it had none."""
-        return self._output("status")
-
-    def _output(self, key: str) -> pulumi.Output[Any]:
-        if key not in vars(self):
-            raise AttributeError(key)
-        output: pulumi.Output[Any] = vars(self)[key]
-        return output
+    @metadata.setter
+    def metadata(self, value: Any) -> None:
+        vars(self)["metadata"] = value
 
 
 class CustomResource(_AnyKind):
@@ -183,7 +179,7 @@ class CustomResource(_AnyKind):
 class CustomResourcePatch(_AnyKind):
     """Manages some fields of an existing object of any kind, by server-side apply. It needs `metadata.name`."""
 
-    _IS_PATCH = True
+    _K8S_IS_PATCH = True
 
 
 def construct_custom(
@@ -191,10 +187,29 @@ def construct_custom(
 ) -> CustomResource:
     """From a whole object. Leaves out `status`, which the cluster writes."""
     resource = CustomResource.__new__(CustomResource)
-    props, opts = resource._prepare({**obj, "status": None}, opts, inputs)
-    pulumi.CustomResource.__init__(resource, f"kubernetes:{obj['apiVersion']}:{obj['kind']}", name, props, opts)
-    confirm_encoded(resource, props)
+    _register(resource, name, opts, {**obj, "status": None}, inputs)
     return resource
+
+
+def _register(
+    resource: _AnyKind, name: str, opts: pulumi.ResourceOptions | None, obj: Mapping[str, Any], inputs: CustomInputs
+) -> None:
+    # pulumi_kubernetes overrides `opts.version` here. Honouring it would move the resource to another provider.
+    opts = pulumi.ResourceOptions.merge(opts, pulumi.ResourceOptions(version=plugin_version()))
+    if opts.id is not None or opts.urn is not None:
+        props = dict.fromkeys((*_OWN_FIELDS, "status"))
+    else:
+        props = dict.fromkeys(("api_version", "kind", "metadata", "spec", "status"))
+        for key, value in obj.items():
+            needs_escape = key == "api_version" or (key not in props and is_attribute(type(resource), key))
+            props["api_version" if key == "apiVersion" else _ESCAPE * needs_escape + key] = value
+        encode_last(resource, inputs, opts)
+    attributes = vars(resource)
+    set_by_a_subclass = {key: attributes[key] for key in _UNLISTED if key in attributes}
+    pulumi.CustomResource.__init__(resource, inputs.token, name, props, opts)
+    confirm_encoded(resource, props)
+    resource._k8s_unlisted = {key: attributes.pop(key) for key in _UNLISTED if key in attributes}
+    attributes.update(set_by_a_subclass)
 
 
 class _AnyKindArgs:

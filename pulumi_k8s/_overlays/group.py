@@ -40,7 +40,7 @@ class ObjectGroup(pulumi.ComponentResource):
             lambda key: self.resources.apply(lambda resources: find(key, resources))
         )
 
-    def _finish(self, parts: Iterable[Resources]) -> None:
+    def _k8s_finish(self, parts: Iterable[Resources]) -> None:
         self.resources = pulumi.Output.all(*parts).apply(
             lambda groups: {key: resource for group in groups for key, resource in group.items()}
         )

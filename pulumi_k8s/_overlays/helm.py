@@ -42,7 +42,7 @@ class Chart(ObjectGroup):
         super().__init__("kubernetes:helm.sh/v3:Chart", name, {}, pulumi.ResourceOptions.merge(opts, once_v2))
         source, for_children = Source(f"{find_caller()}: Chart {name!r}"), child_options(self, opts)
 
-        self._values = config.values  # `pulumi-k8s render` learns from it which are secret
+        self._k8s_values = config.values  # `pulumi-k8s render` learns from it which are secret
         given = resolved_options(config)
 
         def render(options: dict[str, Any]) -> Resources:
@@ -51,7 +51,7 @@ class Chart(ObjectGroup):
             password = (options.get("fetch_opts") or {}).get("password")
             return manifest.deploy("kubernetes:helm:template", {"jsonOpts": text}, secret=password)
 
-        self._finish([given.apply(render)])
+        self._k8s_finish([given.apply(render)])
         self.ready = self.resources.apply(lambda resources: list(resources.values()))
 
 

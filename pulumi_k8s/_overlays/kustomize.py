@@ -38,4 +38,4 @@ class Directory(ObjectGroup):
         if isinstance(directory, str) and "://" not in directory:  # a URL may hold credentials
             place += f" ({directory})"
         manifest = Manifest(Source(place), child_options(self, opts), transformations, resource_prefix)
-        self._finish([manifest.deploy("kubernetes:kustomize:directory", {"directory": directory})])
+        self._k8s_finish([manifest.deploy("kubernetes:kustomize:directory", {"directory": directory})])

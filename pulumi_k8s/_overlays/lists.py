@@ -34,7 +34,7 @@ class ExpandedList(ObjectGroup, Generic[ResourceT]):
         group = spec.api_version.rpartition("/")[0] or "core"
         super().__init__(f"pulumi-k8s:{group}:{spec.kind}List", name, {}, opts)
         expansion = _Expansion(spec, name, child_options(self, opts), find_caller())
-        self._finish([pulumi.Output.from_input(expansion.deploy(items))])
+        self._k8s_finish([pulumi.Output.from_input(expansion.deploy(items))])
         self.items = self.resources.apply(lambda resources: list(resources.values()))
 
 

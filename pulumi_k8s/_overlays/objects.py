@@ -50,8 +50,8 @@ def construct(
             fields[field.name] = value
     inputs.other_fields = others
     resource = cls.__new__(cls)
-    vars(resource)["_inputs"] = lambda _: inputs  # hides the method, for the length of the constructor
+    vars(resource)["_k8s_new_inputs"] = lambda _: inputs  # hides the method, for the length of the constructor
     generated: Any = resource_class(cls._SPEC)
     generated.__init__(resource, name, opts, **fields)
-    del vars(resource)["_inputs"]
+    del vars(resource)["_k8s_new_inputs"]
     return resource

@@ -15,13 +15,13 @@ from .._tables import Field
 
 
 class ProviderBase(GeneratedResource, pulumi.ProviderResource):
-    def _register(self, name: str, props: Any, opts: pulumi.ResourceOptions) -> None:
+    def _k8s_register(self, name: str, props: Any, opts: pulumi.ResourceOptions) -> None:
         pulumi.ProviderResource.__init__(self, "kubernetes", name, props, opts)
 
-    def _inputs(self, name: str) -> None:
+    def _k8s_new_inputs(self, name: str) -> None:
         return None
 
-    def _prepare(self, fields: dict[str, Any]) -> None:
+    def _k8s_prepare(self, fields: dict[str, Any]) -> None:
         caller = find_caller()
         for field in self._SPEC.inputs.fields:
             value = fields.get(field.name)
@@ -29,7 +29,7 @@ class ProviderBase(GeneratedResource, pulumi.ProviderResource):
             if value is not None and field.shape.kind != "string":
                 value = pulumi.Output.from_input(value).apply(partial(_json_text, field, caller))
             fields[field.name] = _secret_if_contents(value) if field.name == "kubeconfig" else value
-        self._render_directory = fields["render_yaml_to_directory"]  # for look-ups
+        self._k8s_render_directory = fields["render_yaml_to_directory"]  # for look-ups
 
 
 def _secret_if_contents(kubeconfig: Any) -> Any:

@@ -26,23 +26,23 @@ _Unknown = type(pulumi.UNKNOWN)
 class RemoteGroup(RemoteComponent):
     """A component, run in the provider, whose children are Kubernetes objects."""
 
-    _prefix: pulumi.Input[str] | None = None
-    _checked: _RemoteInputs | None = None
-    _may_have_answered = False
+    _k8s_prefix: pulumi.Input[str] | None = None
+    _k8s_checked: _RemoteInputs | None = None
+    _k8s_may_have_answered = False
 
-    def _prepare(self, fields: dict[str, Any]) -> None:
-        super()._prepare(fields)
-        self._prefix = fields.get("resource_prefix")
+    def _k8s_prepare(self, fields: dict[str, Any]) -> None:
+        super()._k8s_prepare(fields)
+        self._k8s_prefix = fields.get("resource_prefix")
 
-    def _inputs(self, name: str) -> Inputs:
-        self._checked = _RemoteInputs(self._SPEC, name, find_caller())
-        return self._checked
+    def _k8s_new_inputs(self, name: str) -> Inputs:
+        self._k8s_checked = _RemoteInputs(self._SPEC, name, find_caller())
+        return self._k8s_checked
 
-    def _register(self, name: str, props: Any, opts: pulumi.ResourceOptions) -> None:
-        super()._register(name, props, opts)
-        asyncio.get_event_loop().call_soon(setattr, self, "_may_have_answered", True)
-        if self._checked is not None and "objs" in self._SPEC.inputs.by_name:
-            vars(self)["resources"] = self._checked.without_added_secrecy(vars(self)["resources"])
+    def _k8s_register(self, name: str, props: Any, opts: pulumi.ResourceOptions) -> None:
+        super()._k8s_register(name, props, opts)
+        asyncio.get_event_loop().call_soon(setattr, self, "_k8s_may_have_answered", True)
+        if self._k8s_checked is not None and "objs" in self._SPEC.inputs.by_name:
+            vars(self)["resources"] = self._k8s_checked.without_added_secrecy(vars(self)["resources"])
 
     def get_resource(
         self, group_version_kind: str, name: pulumi.Input[str], namespace: pulumi.Input[str] | None = None
@@ -59,7 +59,7 @@ class RemoteGroup(RemoteComponent):
         if is_custom:
             register_module(api_version)
         # If the provider's answer was read before that, the object came as a bare id.
-        may_be_an_id = is_custom and self._may_have_answered
+        may_be_an_id = is_custom and self._k8s_may_have_answered
 
         def find(children: Any, key: str, prefix: str) -> Any:
             if not isinstance(children, list):  # not known yet, or no provider ran, as in a unit test
@@ -71,18 +71,19 @@ class RemoteGroup(RemoteComponent):
             ids = {f"{group_version_kind}:{each}": each for each in children if isinstance(each, str)}
             if may_be_an_id and not any(each.startswith(f"{api_version}/") for each in resources):
                 if found := _matching(ids, key):
-                    return self._child(f"kubernetes:{api_version}:{kind}", lead + ids[found])
+                    return _child(self, f"kubernetes:{api_version}:{kind}", lead + ids[found])
                 if any(isinstance(each, _Unknown) for each in children):  # the id of a new one, in a preview
                     return pulumi.UNKNOWN
             raise no_such_key(caller, self, key, [*resources, *(f"<a custom kind>:{each}" for each in ids.values())])
 
-        prefix = self.pulumi_resource_name if self._prefix is None else self._prefix
+        prefix = self.pulumi_resource_name if self._k8s_prefix is None else self._k8s_prefix
         return pulumi.Output.all(key_of(group_version_kind, name, namespace), prefix).apply(
             lambda given: vars(self)["resources"].apply(lambda each: find(each, *given), run_with_unknowns=True)
         )
 
-    def _child(self, token: str, name: str) -> pulumi.Output[pulumi.Resource]:
-        return pulumi.create_urn(name, token, self).apply(lambda urn: rebuild(name, token, urn))
+
+def _child(parent: pulumi.Resource, token: str, name: str) -> pulumi.Output[pulumi.Resource]:
+    return pulumi.create_urn(name, token, parent).apply(lambda urn: rebuild(name, token, urn))
 
 
 def _key(child: pulumi.Resource, lead: str) -> str:

@@ -46,7 +46,7 @@ class ConfigFile(ObjectGroup):
         source = read(_location("ConfigFile", file if file_id is None else file_id))
         super().__init__("kubernetes:yaml:ConfigFile", name, {}, opts)
         manifest = Manifest(source, child_options(self, opts), transformations, resource_prefix, skip_await)
-        self._finish([manifest.deploy(_DECODE, {"text": source.text})])
+        self._k8s_finish([manifest.deploy(_DECODE, {"text": source.text})])
 
 
 class ConfigGroup(ObjectGroup):
@@ -86,7 +86,7 @@ class ConfigGroup(ObjectGroup):
             source = Source(place, text if isinstance(text, str) else None)
             manifest = Manifest(source, for_children, transformations, resource_prefix, skip_await)
             parts.append(manifest.deploy(_DECODE, {"text": text}))
-        self._finish(parts)
+        self._k8s_finish(parts)
 
 
 def _location(owner: str, file: object) -> str:

@@ -7,7 +7,8 @@ from typing import Any
 
 import pulumi
 
-from .._runtime.resources import GeneratedResource
+from .._overlays.documents import CustomDocumentInputs, TypedDocumentInputs
+from .._runtime.inputs import Inputs, pending_inputs
 from .errors import at, user_line
 from .settle import tolerate_unknowns
 
@@ -21,11 +22,13 @@ class Constructed:
     name: str
     props: Any
     line: str | None
+    inputs: Inputs | None
+    """Only our own classes have these."""
 
     @property
     def chart_values(self) -> object:
         """A helm.v3.Chart has no props, and its values reach the monitor as plain text."""
-        return vars(self.resource).get("_values") if self.token == V3_CHART else None
+        return vars(self.resource).get("_k8s_values") if self.token == V3_CHART else None
 
     @property
     def subject(self) -> str:
@@ -41,7 +44,8 @@ class Census:
     def __call__(self, args: pulumi.ResourceTransformationArgs) -> pulumi.ResourceTransformationResult | None:
         if args.opts.urn:
             return None
-        constructed = Constructed(args.resource, args.type_, args.name, args.props, user_line())
+        inputs = pending_inputs(args.resource)
+        constructed = Constructed(args.resource, args.type_, args.name, args.props, user_line(), inputs)
         self.resources.append(constructed)
         self.has_transforms |= bool(args.opts.transforms)
         self._by_name.setdefault((args.type_, args.name), []).append(constructed)
@@ -56,7 +60,13 @@ class Census:
 
     def is_ours(self, token: str, name: str) -> bool:
         namesakes = self._by_name.get((token, name))
-        return bool(namesakes) and all(isinstance(each.resource, GeneratedResource) for each in namesakes or ())
+        return bool(namesakes) and all(each.inputs is not None for each in namesakes or ())
+
+    def is_from_secret_text(self, token: str, name: str) -> bool:
+        inputs = (each.inputs for each in self._by_name.get((token, name), ()))
+        return any(
+            isinstance(each, TypedDocumentInputs | CustomDocumentInputs) and each.source.is_secret for each in inputs
+        )
 
     def fields(self, token: str, name: str) -> set[str]:
         """The Python names of its inputs and outputs."""

@@ -2,6 +2,8 @@
 
 import pulumi
 
+from .caller import find_caller
+
 
 class ValidationError(pulumi.RunError, TypeError):
     """A resource that Kubernetes would refuse, or would silently change. The message lists all that is wrong with it.
@@ -11,3 +13,12 @@ class ValidationError(pulumi.RunError, TypeError):
     """
 
     __module__ = "pulumi_k8s"
+
+
+def wrong_call(owner: str, cause: str) -> ValidationError:
+    return ValidationError(f"{find_caller()}: {owner}() {cause}")
+
+
+def refuse_other_options(owner: str, opts: object) -> None:
+    if not (opts is None or isinstance(opts, pulumi.ResourceOptions)):
+        raise wrong_call(owner, f"needs a pulumi.ResourceOptions as its options, not {type(opts).__name__}")

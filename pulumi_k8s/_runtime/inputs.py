@@ -143,6 +143,11 @@ def encode_last(resource: pulumi.Resource, inputs: Inputs, opts: pulumi.Resource
     opts.transformations = _EndingInOurs([*(opts.transformations or ()), _refuse_other_order])
 
 
+def pending_inputs(resource: pulumi.Resource) -> Inputs | None:
+    """For a transformation: what will check and encode the resource's props, if it is one of ours."""
+    return vars(resource).get(_INPUTS)
+
+
 def confirm_encoded(resource: pulumi.Resource, props: dict[str, Any]) -> None:
     """For after Pulumi's constructor. Had it skipped our transformation, snake_case keys would be on their way."""
     if _INPUTS in vars(resource):

@@ -28,14 +28,17 @@ ObjectT_co = TypeVar("ObjectT_co", bound=OutputObject, covariant=True)
 
 
 class GeneratedResource(pulumi.Resource):
-    """What all generated resources share. Subclasses say which of Pulumi's constructors to call."""
+    """What all generated resources share. Subclasses say which of Pulumi's constructors to call.
+
+    Programs subclass resources too, so private names begin with `_k8s_`, here and in the overlays.
+    """
 
     _SPEC: ClassVar[ResourceSpec]
 
-    def _register(self, name: str, props: Any, opts: pulumi.ResourceOptions) -> None:
+    def _k8s_register(self, name: str, props: Any, opts: pulumi.ResourceOptions) -> None:
         raise NotImplementedError
 
-    def _prepare(self, fields: dict[str, Any]) -> None:
+    def _k8s_prepare(self, fields: dict[str, Any]) -> None:
         """Adjusts the inputs, given by Python name, before transformations see them."""
         for field in self._SPEC.inputs.fields:
             if field.const:
@@ -43,7 +46,7 @@ class GeneratedResource(pulumi.Resource):
             elif field.secret and fields.get(field.name) is not None:
                 fields[field.name] = pulumi.Output.secret(fields[field.name])
 
-    def _inputs(self, name: str) -> Inputs | None:
+    def _k8s_new_inputs(self, name: str) -> Inputs | None:
         """None sends the prepared inputs as they are."""
         return Inputs(self._SPEC, name, find_caller())
 
@@ -51,7 +54,7 @@ class GeneratedResource(pulumi.Resource):
 class ManagedResource(GeneratedResource, pulumi.CustomResource):
     """A resource that the provider creates and can read."""
 
-    def _register(self, name: str, props: Any, opts: pulumi.ResourceOptions) -> None:
+    def _k8s_register(self, name: str, props: Any, opts: pulumi.ResourceOptions) -> None:
         pulumi.CustomResource.__init__(self, self._SPEC.token, name, props, opts)
 
     @classmethod
@@ -75,7 +78,7 @@ class KindResource(ManagedResource, Generic[ObjectT_co]):
 class RemoteComponent(GeneratedResource, pulumi.ComponentResource):
     """A component that runs in the provider."""
 
-    def _register(self, name: str, props: Any, opts: pulumi.ResourceOptions) -> None:
+    def _k8s_register(self, name: str, props: Any, opts: pulumi.ResourceOptions) -> None:
         if opts.id is not None:
             raise ValueError(f"{self._SPEC.name} is a component, and components do not support opts.id")
         pulumi.ComponentResource.__init__(self, self._SPEC.token, name, props, opts, remote=True)
@@ -113,15 +116,15 @@ def _init(spec: ResourceSpec) -> Callable[..., None]:
             opts.additional_secret_outputs = [*(opts.additional_secret_outputs or ()), *secret_outputs]
         props = props_class()
         if opts.id is None:
-            self._prepare(fields)
+            self._k8s_prepare(fields)
             vars(props).update(no_values | fields)
         else:
             vars(props).update(dict.fromkeys(spec.outputs.by_name))
-        if (inputs := self._inputs(resource_name)) is not None:
+        if (inputs := self._k8s_new_inputs(resource_name)) is not None:
             if opts.id is None and opts.urn is None:
                 inputs.refuse_missing(fields)
             encode_last(self, inputs, opts)
-        self._register(resource_name, props, opts)
+        self._k8s_register(resource_name, props, opts)
         confirm_encoded(self, vars(props))
         self.__dict__ = TypedOnRead(vars(self), to_type)
 
