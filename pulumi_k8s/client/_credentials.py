@@ -13,6 +13,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
@@ -30,6 +31,8 @@ _REREAD_AFTER = 60.0
 """Seconds. Token files are rotated, and an auth-provider knows by itself when its token has expired."""
 _EXPIRY_MARGIN = 10.0
 _IDLE_CONNECTIONS = 32
+_LOGIN_TIME = 300.0
+"""Seconds that a person at a terminal gets to answer an exec plugin."""
 
 
 def import_extra(module: str) -> Any:
@@ -58,9 +61,10 @@ class Access:
 class Credentials:
     """Loaded for the first request, and again when they expire or are refused. Safe to share between threads."""
 
-    def __init__(self, target: Target) -> None:
+    def __init__(self, target: Target, timeout: float) -> None:
         self._package = import_extra("kubernetes.config.kube_config")
         self._target = target
+        self._timeout = timeout
         url = urlsplit(target.server)
         self._is_local = _is_loopback(url.hostname or "")
         self._scheme = url.scheme
@@ -69,12 +73,22 @@ class Credentials:
         self._lock = threading.Lock()
         self._access: Access | None = None
         self._refused: Access | None = None
+        self._loading: Future[Access] | None = None
 
     def current(self) -> Access:
         with self._lock:
-            if self._access is None or self._access is self._refused or time.time() >= self._access.expires:
-                self._access = self._load(self._access)
-            return self._access
+            if self._access and self._access is not self._refused and time.time() < self._access.expires:
+                return self._access
+            if self._loading is None or self._loading.done():
+                self._loading = Future()
+                # The package sets no time limit on an exec plugin or an auth-provider, and cannot be interrupted.
+                threading.Thread(target=self._load_into, args=(self._loading,), daemon=True).start()
+            loading = self._loading
+        at_terminal = "exec" in self._user and sys.stdout is not None and sys.stdout.isatty()
+        limit = max(self._timeout, _LOGIN_TIME) if at_terminal else self._timeout
+        if not wait([loading], limit).done:
+            raise self._error(f"no credentials came within {limit:g} s. Is its exec plugin waiting for a login?")
+        return loading.result()
 
     def renew(self, refused: Access) -> bool:
         """Whether loading them again could give other credentials."""
@@ -84,6 +98,14 @@ class Credentials:
     def close(self) -> None:
         if self._access:
             self._access.pool.clear()
+
+    def _load_into(self, loading: Future[Access]) -> None:
+        try:
+            self._access = self._load(self._access)
+        except Exception as error:
+            loading.set_exception(error)
+        else:
+            loading.set_result(self._access)
 
     def _load(self, previous: Access | None) -> Access:
         user = dict(self._user)
@@ -159,6 +181,9 @@ class Credentials:
     def _safe_cause(self, error: Exception) -> str:
         if isinstance(error, OSError) and error.filename:
             return f"{error.filename}: {error.strerror}"
+        if isinstance(error, AttributeError) and error.name == "strip" and error.obj is None:
+            # At a terminal the package leaves standard error to the plugin, and then trips over not having it.
+            return "it exited with a failure; its message is on standard error"
         if not isinstance(error, self._package.ConfigException):
             return f"a value is malformed or cannot be used ({type(error).__name__})"
         if exited := re.match(r"(?:exec|cmd-path): process returned (-?\d+)(?:\. (.*))?", str(error), re.DOTALL):

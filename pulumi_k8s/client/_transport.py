@@ -17,6 +17,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from .._runtime.caller import find_caller
+from .._runtime.lookup_source import OFFLINE
 from .._validation.values import REDACTED
 from ._credentials import Access, Credentials, import_extra
 from ._errors import ApiError, ApiWarning, ClientError, ConfigError, ConnectionFailed, TimedOut
@@ -74,7 +75,7 @@ class Transport:
         self.timeout = timeout
         self.server = target.server
         self._retries = retries
-        self._credentials = Credentials(target)
+        self._credentials = Credentials(target, timeout)
         self._urllib3 = import_extra("urllib3")
         self._network_errors = (self._urllib3.exceptions.HTTPError, HTTPException, OSError)
 
@@ -101,6 +102,8 @@ class Transport:
 
     def open(self, request: Request, silence: float) -> Any:
         """A successful response, still unread. `silence` is how long the server may say nothing. Raises Failure."""
+        if OFFLINE.get():  # to the program a render looks like an update, so it would even write
+            raise ConfigError(f"{request}: a program may not contact a cluster while it is rendered. Use a look-up")
         access = self._credentials.current()
         response = self._start(request, access, silence)
         if response.status == 401 and self._credentials.renew(access):

@@ -6,6 +6,9 @@ import asyncio
 import weakref
 from typing import Any
 
+from pulumi.runtime import mocks
+from pulumi.runtime import settings as pulumi_settings
+
 from .._runtime.lookup_source import Query
 from .._tables import ResourceSpec
 from ..client import KindNotServed, NotFound
@@ -18,6 +21,11 @@ _connections: weakref.WeakKeyDictionary[object, dict[ProviderSettings, Api]] = w
 
 async def connect(settings: ProviderSettings) -> Api:
     """One for all of a provider's look-ups, so that its exec plugin runs once."""
+    if not _has_engine():
+        raise ValueError(
+            "Pulumi's engine is not running this program, and a unit test must not reach a real cluster. "
+            "Run it with pulumi_k8s.testing.render, whose existing= answers look-ups"
+        )
     if settings.render_directory:
         raise ValueError("its provider renders YAML to a directory, and so has no cluster to ask")
     known = _connections.setdefault(asyncio.get_running_loop(), {})
@@ -25,6 +33,12 @@ async def connect(settings: ProviderSettings) -> Api:
         api = await asyncio.to_thread(Api, settings.kubeconfig, settings.context, cluster=settings.cluster)
         known.setdefault(settings, api)
     return known[settings]
+
+
+def _has_engine() -> bool:
+    """Not under `set_mocks`, nor in a plain script."""
+    monitor = pulumi_settings.get_monitor()
+    return monitor is not None and not isinstance(monitor, mocks.MockMonitor)
 
 
 def ask(api: Api, spec: ResourceSpec, query: Query) -> list[dict[str, Any]]:

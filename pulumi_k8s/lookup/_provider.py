@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from functools import partial
@@ -52,8 +51,7 @@ async def _explicit_settings(provider: pulumi.ProviderResource, offline: bool) -
     values: dict[str, Any] = {}
     secret_keys = []
     for key in ("namespace",) if offline else _KEYS:
-        # A Provider of either SDK has the engine's value of each setting whose name is one word.
-        output = await _render_directory(provider, values) if key == _RENDER_DIRECTORY else vars(provider)[key]
+        output = await _setting(provider, key, values)
         # In a preview a setting that was never given is unknown too, but its value is None, not UNKNOWN.
         values[key] = await output.future(with_unknowns=True)
         if isinstance(values[key], type(pulumi.UNKNOWN)):
@@ -63,17 +61,21 @@ async def _explicit_settings(provider: pulumi.ProviderResource, offline: bool) -
     return _settings(values, secret_keys)
 
 
-async def _render_directory(provider: pulumi.ProviderResource, values: dict[str, Any]) -> pulumi.Output[Any]:
-    if "_render_directory" in vars(provider):  # one of ours
-        given = pulumi.Output.from_input(vars(provider)["_render_directory"])
-        return given.apply(lambda value: value, run_with_unknowns=True)  # which spells an unknown as UNKNOWN
-    if values["context"] or values["cluster"] or values["kubeconfig"] not in (None, "", os.environ.get("KUBECONFIG")):
-        return pulumi.Output.from_input(None)  # the provider refuses these together with a directory
+async def _setting(provider: pulumi.ProviderResource, key: str, earlier: dict[str, Any]) -> pulumi.Output[Any]:
+    # A Provider of either SDK has the engine's value of each setting whose name is one word. A bare reference has none.
+    outputs: dict[str, pulumi.Output[Any]] = vars(provider)
+    if key in outputs:
+        return outputs[key]
+    if key == _RENDER_DIRECTORY:
+        if "_k8s_render_directory" in outputs:  # one of ours
+            given = pulumi.Output.from_input(outputs["_k8s_render_directory"])
+            return given.apply(lambda value: value, run_with_unknowns=True)  # which spells an unknown as UNKNOWN
+        if earlier["kubeconfig"] or earlier["context"] or earlier["cluster"]:
+            return pulumi.Output.from_input(None)  # the provider refuses these with a directory, even from KUBECONFIG
     # Only the engine knows. Asking is the last resort, as it puts Pulumi's built-in provider into the state.
     options = pulumi.ResourceOptions(urn=await provider.urn.future())
-    view = pulumi.ProviderResource("kubernetes", "settings", {_RENDER_DIRECTORY: None}, options)
-    directory: pulumi.Output[Any] = vars(view)[_RENDER_DIRECTORY]
-    return directory
+    outputs = vars(pulumi.ProviderResource("kubernetes", "settings", {key: None}, options))
+    return outputs[key]
 
 
 def _settings(values: dict[str, Any], secret_keys: list[str]) -> ProviderSettings:

@@ -159,6 +159,25 @@ def test_a_failing_exec_plugin_is_an_error(mock, plugin, code, message):
     assert mock.requests == []
 
 
+def test_an_exec_plugin_that_hangs_times_out(mock, plugin, tmp_path):
+    login = tmp_path / "logged-in"
+    code = f"import os, time\nwhile not os.path.exists({str(login)!r}): time.sleep(0.05)\ngrant(token=f't{{runs}}')"
+    client = Client(kubeconfig(mock.url, plugin(code)), timeout=1)
+    try:
+        for _ in range(2):
+            assert "no credentials came within 1 s" in refusal(lambda: client.list(ConfigMap))
+    finally:
+        login.touch()
+    assert sent_token(mock, client) == "t1"  # the late login counts, and no second plugin was started
+
+
+def test_an_exec_plugin_that_fails_at_a_terminal(mock, plugin, monkeypatch):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setattr(sys, "stdin", None)
+    message = refusal(lambda: Client(kubeconfig(mock.url, plugin("sys.exit(1)"))).list(ConfigMap))
+    assert "failed: it exited with" in message
+
+
 @pytest.mark.parametrize(
     ("user", "message"),
     [

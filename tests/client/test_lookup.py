@@ -9,13 +9,21 @@ import pulumi
 import pytest
 
 import pulumi_k8s as k8s
+from pulumi_k8s import testing
 from pulumi_k8s._runtime.lookup_source import OFFLINE, Query
-from pulumi_k8s.client import _discovery
+from pulumi_k8s.client import Client, ConfigError, _discovery
 from pulumi_k8s.core.v1 import ConfigMap, Namespace, Secret
-from pulumi_k8s.lookup import LookupFailed, find, find_all
+from pulumi_k8s.lookup import LookupFailed, _cluster, find, find_all
 from tests.support.crds import crd, generate_and_import, save
 from tests.support.mock_api import Reply, failure, item
 from tests.support.monitor import UNKNOWN, run, secret
+
+
+@pytest.fixture(autouse=True)
+def stand_in_is_an_engine():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(_cluster, "_has_engine", lambda: True)
+        yield patch
 
 
 @pytest.fixture
@@ -139,8 +147,38 @@ def test_a_provider_without_a_kubeconfig_renders_or_is_ambient(api_server, monke
     sdk = pytest.importorskip(package)
     monkeypatch.setenv("KUBECONFIG", str(api_server.kubeconfig))
     assert exported(lambda: name(find(Namespace, "default", provider=sdk.Provider("p"))), preview=True) == "default"
+    monkeypatch.setenv("KUBECONFIG", "")  # the real provider refuses a directory together with a kubeconfig
     with pytest.raises(LookupFailed, match="has no cluster"):
         exported(lambda: find(Namespace, "default", provider=sdk.Provider("p", render_yaml_to_directory="out")))
+
+
+@pytest.mark.parametrize("preview", [False, True])
+def test_a_provider_that_is_only_a_reference(api_server, config, ns, preview):
+    """As a component gets it when it runs as a plugin."""
+
+    def look():
+        urn = k8s.Provider("p", kubeconfig=str(api_server.kubeconfig), namespace=ns).urn
+        reference = urn.apply(lambda urn: [pulumi.resource.DependencyProviderResource(f"{urn}::id")])
+        return reference.apply(lambda providers: name(find(ConfigMap, "a", provider=providers[0])))
+
+    assert exported(look, preview=preview) == "a"
+
+
+def test_pulumis_mocks_never_reach_a_cluster(mock, stand_in_is_an_engine):
+    stand_in_is_an_engine.undo()
+    mock.script(Reply(item("a")))
+    with pytest.raises(LookupFailed, match=r"pulumi_k8s\.testing\.render"):
+        exported(lambda: find(ConfigMap, "a"), config={"kubernetes:kubeconfig": json.dumps(mock.kubeconfig)})
+    assert mock.requests == []
+
+
+def test_a_client_is_refused_during_a_render_only(mock):
+    mock.script(Reply(item("a")))
+    client = Client(mock.kubeconfig)
+    with pytest.raises(ConfigError, match="may not contact a cluster while it is rendered"):
+        testing.render(lambda: client.delete(ConfigMap, "a"))
+    assert mock.requests == []
+    assert client.read(ConfigMap, "a").metadata.name == "a"
 
 
 def test_the_event_loop_runs_while_the_server_is_asked(mock, monkeypatch):

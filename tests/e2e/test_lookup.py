@@ -62,6 +62,23 @@ def test_an_explicit_provider(stack, cluster, namespace, sdk):
     assert resources[0]["outputs"]["known"] == plain  # a secret kubeconfig does not make the answer secret
 
 
+def test_an_official_provider_of_the_ambient_cluster_adds_nothing_to_the_state(stack):
+    project = stack("""
+        import pulumi
+        import pulumi_kubernetes
+        import pulumi_k8s as k8s
+        from pulumi_k8s import lookup
+
+        found = lookup.find(k8s.core.v1.Namespace, "default", provider=pulumi_kubernetes.Provider("ambient"))
+        pulumi.export("found", found)
+    """)
+    assert project.up().outputs["found"]["metadata"]["name"] == "default"
+    assert [each["urn"].rpartition("::")[2] for each in project.export_state()["resources"]] == [
+        "project-test",
+        "ambient",
+    ]
+
+
 def test_a_provider_that_renders_has_no_cluster(stack, tmp_path):
     program = f"""
         import pulumi_kubernetes
