@@ -1,6 +1,7 @@
 """List what changes in the API from OLD to NEW, breaking changes first.
 
-Each is a Kubernetes release, CRDs (a file, a folder, a URL or -), or a schema file. No cluster is needed.
+Each is a Kubernetes release, CRDs (a file, a folder, a URL or -), an OpenAPI document or a schema file.
+No cluster is needed.
 """
 
 from __future__ import annotations
@@ -9,7 +10,7 @@ import argparse
 import os
 import sys
 
-from pulumi_k8s_generator.diff import FORMATS, Report, compare
+from pulumi_k8s_generator.diff import FORMATS, Report, comparable_part, compare
 from pulumi_k8s_generator.model import Package
 from pulumi_k8s_generator.model.snapshot import at_release, without_removed
 
@@ -34,6 +35,11 @@ def run(options: argparse.Namespace) -> int:
         raise UsageError("only one of OLD and NEW can be standard input")
     model = builtin_package()
     (old_name, old), (new_name, new) = _read(options.old, model), _read(options.new, model)
+    old, new = comparable_part(old, new, model), comparable_part(new, old, model)
+    if not (old.kinds and new.kinds):
+        raise CommandError(
+            f"{old_name} and {new_name} cannot be compared: give Kubernetes' own kinds on both sides, or CRDs on both"
+        )
     report = Report(old_name, new_name, compare(old, new, builtin=at_release(model, model.releases[-1])))
     sys.stdout.write(FORMATS[options.format](report))
     return 1 if options.fail_on_breaking and report.breaking else 0
@@ -42,7 +48,7 @@ def run(options: argparse.Namespace) -> int:
 def _read(argument: str, model: Package) -> tuple[str, Package]:
     # A path goes first, since folders of CRDs are often named for a version.
     if os.path.lexists(argument) or argument == "-" or "://" in argument:
-        return source_name(argument), without_removed(load_sources([argument]))
+        return source_name(argument), without_removed(load_sources([argument], keep_builtin_kinds=True))
     if release := known_release(argument, model):
         return f"Kubernetes {release}", at_release(model, release)
     raise CommandError(

@@ -107,7 +107,7 @@ def test_neither_command_imports_pulumi():
     program = f"""
 import sys
 from pulumi_k8s._cli.main import main
-assert main(["diff", "1.36", {str(WIDGET)!r}]) == main(["export", "karmem", "Widget", "--crds", {str(WIDGET)!r}]) == 0
+assert main(["diff", "1.36", {str(SCHEMA)!r}]) == main(["export", "karmem", "Widget", "--crds", {str(WIDGET)!r}]) == 0
 assert "pulumi" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", program], check=True, stdout=subprocess.DEVNULL)

@@ -2,6 +2,7 @@
 
 from .changes import Change, Reach
 from .compare import compare
+from .overlap import comparable_part
 from .report import FORMATS, Report
 
-__all__ = ["FORMATS", "Change", "Reach", "Report", "compare"]
+__all__ = ["FORMATS", "Change", "Reach", "Report", "comparable_part", "compare"]

@@ -69,9 +69,11 @@ def _widens(old: Shape, new: Shape) -> bool:
 
 def _compare_enums(old: Scalar, new: Scalar, field: str) -> Iterator[Difference]:
     if old.enum and new.enum:
-        if removed := tuple(value for value in old.enum if value not in new.enum):
+        # Kubernetes' own OpenAPI does not tell where "" is accepted; the model does.
+        unsure = ("",) if old.enum_may_grow != new.enum_may_grow else ()
+        if removed := tuple(value for value in old.enum if value not in (*new.enum, *unsure)):
             yield Difference("enum-values-removed", True, field, old=removed)
-        if added := tuple(value for value in new.enum if value not in old.enum):
+        if added := tuple(value for value in new.enum if value not in (*old.enum, *unsure)):
             yield Difference("enum-values-added", False, field, new=added)
     elif old.enum_may_grow or new.enum_may_grow:
         return  # Kubernetes publishes only some of its enums, so a missing one says nothing

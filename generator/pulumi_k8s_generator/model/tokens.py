@@ -54,3 +54,4 @@ class Token(NamedTuple):
 PROVIDER = Token(INDEX, "Provider")
 OBJECT_META = Token("meta/v1", "ObjectMeta")
 LIST_META = Token("meta/v1", "ListMeta")
+STATUS = Token("meta/v1", "Status")

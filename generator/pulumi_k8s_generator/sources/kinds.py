@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 from ..errors import GeneratorError
 from ..model import Kind, Package, Token, refs_in
@@ -43,22 +44,41 @@ _SUCCESSORS = {
 }
 
 
-def _without(group: str | None, name: str | None, reason: str) -> FixUp:
-    def matches(token: Token) -> bool:
-        return group in (None, token.group) and name in (None, token.name)
+class _NoResource(NamedTuple):
+    """None stands for any group, or any kind."""
 
-    return FixUp(f"leave out {' '.join(filter(None, (group, name)))}", reason, on_kinds(matches, lambda _: None))
+    group: str | None
+    name: str | None
+    reason: str
+
+    def matches(self, token: Token) -> bool:
+        return self.group in (None, token.group) and self.name in (None, token.name)
+
+    def fixup(self) -> FixUp:
+        name = " ".join(filter(None, ("leave out", self.group, self.name)))
+        return FixUp(name, self.reason, on_kinds(self.matches, lambda _: None))
 
 
-LEFT_OUT = (
-    _without("authentication.k8s.io", None, "its kinds are questions to the server, which stores nothing"),
-    _without("authorization.k8s.io", None, "its kinds are questions to the server, which stores nothing"),
-    _without("internal.apiserver.k8s.io", None, "only API servers write its objects"),
-    _without("core", "ComponentStatus", "it is a read-only health report"),
-    _without("core", "EphemeralContainers", "it is a subresource of a Pod"),
-    _without("policy", "Eviction", "it is a subresource of a Pod"),
-    _without(None, "Scale", "it is a subresource of a workload"),
+_NO_RESOURCES = (
+    _NoResource("authentication.k8s.io", None, "its kinds are questions to the server, which stores nothing"),
+    _NoResource("authorization.k8s.io", None, "its kinds are questions to the server, which stores nothing"),
+    _NoResource("internal.apiserver.k8s.io", None, "only API servers write its objects"),
+    _NoResource("core", "ComponentStatus", "it is a read-only health report"),
+    _NoResource("core", "EphemeralContainers", "it is a subresource of a Pod"),
+    _NoResource("policy", "Eviction", "it is a subresource of a Pod"),
+    _NoResource(None, "Scale", "it is a subresource of a workload"),
 )
+LEFT_OUT = tuple(entry.fixup() for entry in _NO_RESOURCES)
+
+
+def is_left_out(token: Token) -> bool:
+    """For a kind in one of Kubernetes' own groups."""
+    return any(entry.matches(token) for entry in _NO_RESOURCES)
+
+
+def builtin_groups(model: Package) -> set[str]:
+    """Kubernetes' own, also those of which `model` has no kind."""
+    return {token.group for token in model.kinds} | {entry.group for entry in _NO_RESOURCES if entry.group}
 
 
 def without_unused_types(package: Package) -> Package:

@@ -12,6 +12,7 @@ from ...model import Kind, ObjectType, Package, Token
 from ...model.load import load
 from ...model.node import Node
 from ...yamlio import Document, kubernetes_objects
+from ..kinds import builtin_groups
 from ..openapi import read_openapi
 from .definitions import CRD_GROUP, CRD_KIND, ServedVersion, served_versions
 from .likeness import BuiltinTypes
@@ -21,14 +22,13 @@ from .published import is_list, is_openapi, is_package_schema, only_kinds, publi
 from .schemas import CrdSchemas
 
 _T = TypeVar("_T")
-_GROUPS_WITHOUT_CLASSES = {"authentication.k8s.io", "authorization.k8s.io", "internal.apiserver.k8s.io"}
 
 
 class Collector:
     def __init__(self, sdk: Package, *, keep_builtin_kinds: bool = False) -> None:
         """Kinds that `sdk` has are left out of a document that also has others, unless they are asked for."""
         self._sdk = sdk
-        self._builtin_groups = {token.group for token in sdk.kinds} | _GROUPS_WITHOUT_CLASSES
+        self._builtin_groups = builtin_groups(sdk)
         self._keep_builtin_kinds = keep_builtin_kinds
         self._crds: dict[tuple[str, str], tuple[Node, list[ServedVersion]]] = {}
         self._openapi: dict[str, object] = {}
