@@ -35,6 +35,11 @@ def test_a_crd_beside_a_built_in_kind(export):
     assert dict(structs["WidgetSpec"][1])["Size"] == "int64"
 
 
+def test_a_documents_copy_of_a_built_in_kind_does_not_change_its_tables(export):
+    arguments = "Namespace", "--kube-version", "1.30"
+    assert export(*arguments, "--crds", Path(__file__).parents[2] / "schema.json") == export(*arguments)
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -12,7 +12,8 @@ from ..model import Package, Ref, Token
 def find_kind(text: str, builtin: Package, crds: Package, release: str) -> Ref:
     """Takes `Deployment`, `apps/v1/Deployment`, `apps/Deployment` and kubectl's `deployment.v1.apps`, in any case."""
     known = {token: Ref(k.type, builtin=True) for token, k in builtin.kinds.items() if k.lifespan.includes(release)}
-    known |= {token: Ref(kind.type) for token, kind in crds.kinds.items()}
+    # A document's copy of a built-in kind has no history, so its fields would come in another order.
+    known |= {token: Ref(kind.type) for token, kind in crds.kinds.items() if token not in builtin.kinds}
     wanted = "/".join(text.lower().split())
     matches = [token for token in known if wanted in _spellings(token)]
     if len(matches) == 1:
