@@ -24,4 +24,4 @@ class Query:
 
 
 OFFLINE: ContextVar[Callable[[Query], list[dict[str, Any]]] | None] = ContextVar("pulumi_k8s_offline", default=None)
-"""When set, look-ups call it instead of a cluster. It gives the matching objects, spelt as Kubernetes spells them."""
+"""When set, look-ups call it and the client sends nothing. It gives the matching objects, in Kubernetes' spelling."""

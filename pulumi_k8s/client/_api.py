@@ -15,6 +15,8 @@ from ._replies import has_secrets
 from ._status import secret_redactor
 from ._transport import Request, Transport
 
+__tracebackhide__ = True  # pytest would print the arguments of these frames, and they hold secrets
+
 PAGE_SIZE = 500
 TIMEOUT = 30.0
 RETRIES = 4

@@ -15,6 +15,8 @@ from .._tables import ObjectType, ResourceSpec, Shape
 from .._validation.findings import Path, Severity
 from .._validation.messages import spell_path
 
+__tracebackhide__ = True  # pytest would print the arguments of these frames, and they hold secrets
+
 Body: TypeAlias = Args | Mapping[str, object]
 
 

@@ -39,6 +39,8 @@ from ._watch import Watch
 if TYPE_CHECKING:
     from typing_extensions import Self
 
+__tracebackhide__ = True  # pytest would print the arguments of these frames, and they hold secrets
+
 T = TypeVar("T", bound=OutputObject)
 
 
@@ -205,7 +207,7 @@ class Client:
     def delete(
         self,
         kind: type[KindResource[T]],
-        name: str,
+        name: str | T,
         *,
         namespace: str | None = None,
         missing_ok: bool = False,
@@ -217,13 +219,18 @@ class Client:
     ) -> None:
         """Ask for an object's deletion. Finalizers or a grace period may keep it for a while.
 
+        :param name: Or an object that was read, which also gives the namespace.
         :param propagation: What happens to the objects that it owns.
         :param uid: Raise Conflict unless the object has this uid. Likewise `resource_version`.
         """
+        if isinstance(name, OutputObject):
+            place = named_by(kind, encode_object(spec_of(kind), name), namespace, None)
+        else:
+            place = object_place(kind, name, namespace)
         options = delete_options(dry_run, propagation, grace_period_seconds)
         options["preconditions"] = {"uid": uid, "resourceVersion": resource_version}
         try:
-            self._api.call("DELETE", object_place(kind, name, namespace), dry_run_query(dry_run), options)
+            self._api.call("DELETE", place, dry_run_query(dry_run), options)
         except NotFound as error:
             if not (missing_ok and error._names_an_object):
                 raise

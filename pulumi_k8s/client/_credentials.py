@@ -25,6 +25,8 @@ from urllib.request import getproxies
 from ._errors import ConfigError
 from ._kubeconfig import Target
 
+__tracebackhide__ = True  # pytest would print the arguments of these frames, and they hold secrets
+
 _T = TypeVar("_T")
 
 _REREAD_AFTER = 60.0

@@ -19,6 +19,8 @@ from pulumi_k8s_generator.yamlio import YamlError, read_documents
 
 from ._errors import ConfigError
 
+__tracebackhide__ = True  # pytest would print the arguments of these frames, and they hold secrets
+
 Kubeconfig: TypeAlias = str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | Mapping[str, Any]
 
 SERVICE_ACCOUNT = Path("/var/run/secrets/kubernetes.io/serviceaccount")

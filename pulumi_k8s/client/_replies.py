@@ -13,6 +13,8 @@ from .._validation.messages import spell_path
 from .._validation.values import REDACTED
 from ._errors import UnknownFields
 
+__tracebackhide__ = True  # pytest would print the arguments of these frames, and they hold secrets
+
 _LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 
 

@@ -7,6 +7,8 @@ from typing import Any, Literal, TypeAlias, get_args
 from ._api import Place
 from ._arguments import path_step, selectors, spec_of, text
 
+__tracebackhide__ = True  # pytest would print the arguments of these frames, and they hold secrets
+
 Subresource: TypeAlias = Literal["status", "ephemeralcontainers", "resize"]
 FieldValidation: TypeAlias = Literal["Strict", "Warn", "Ignore"]
 PatchType: TypeAlias = Literal["strategic", "merge", "json"]

@@ -18,6 +18,8 @@ from ._transport import Failure, Request, back_off, discard, failure_of, interru
 if TYPE_CHECKING:
     from typing_extensions import Self
 
+__tracebackhide__ = True  # pytest would print the arguments of these frames, and they hold secrets
+
 T_co = TypeVar("T_co", covariant=True)
 EventType: TypeAlias = Literal["ADDED", "MODIFIED", "DELETED"]
 _Change: TypeAlias = tuple[EventType, dict[str, Any]]

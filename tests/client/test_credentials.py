@@ -15,8 +15,8 @@ import yaml
 
 from pulumi_k8s import client as api
 from pulumi_k8s.client import Client, _credentials, _kubeconfig
-from pulumi_k8s.core.v1 import ConfigMap, Namespace
-from tests.support.mock_api import TOKEN, MockApi, failure, kubeconfig, listing
+from pulumi_k8s.core.v1 import ConfigMap, Namespace, Secret
+from tests.support.mock_api import TOKEN, MockApi, Reply, failure, kubeconfig, listing
 
 VERSION = "client.authentication.k8s.io/v1"
 
@@ -247,6 +247,22 @@ def test_a_broken_kubeconfig_is_named_and_not_quoted(mock, tmp_path):
             Client(given)
         refusal(lambda given=given: Client(given))
     assert TOKEN not in repr(Client(kubeconfig(mock.url.replace("//", f"//me:{TOKEN}@"))))
+
+
+def test_pytests_report_of_a_failure_shows_no_secret(mock, tmp_path):
+    (tmp_path / "broken").write_text(f"token: [{TOKEN}")
+    mock.script(Reply({"data": {"a": TOKEN}, "newField": 1}))
+    for action in (
+        lambda: Client(tmp_path / "broken"),
+        lambda: Client(kubeconfig(mock.url, {"token": TOKEN + "\nmore"})).list(Secret),
+        lambda: Client(mock.kubeconfig, "no-such-context"),
+        lambda: Client(mock.kubeconfig, strict=True).read(Secret, "a"),
+        lambda: Client(mock.kubeconfig).replace(Secret, {"data": {"a": TOKEN}}),
+        lambda: Client(mock.kubeconfig).create(Secret, {"data": {"a": TOKEN.encode()}}),
+    ):
+        with pytest.raises((api.ClientError, TypeError, ValueError)) as caught:
+            action()
+        assert TOKEN not in str(caught.getrepr(funcargs=True, showlocals=True))
 
 
 def test_the_package_is_loaded_late_and_left_unconfigured(mock):

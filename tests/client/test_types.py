@@ -29,6 +29,7 @@ with Client() as client:
     assert_type(client.apply(v1.Widget, {}, field_manager="a"), v1.outputs.Widget)
     assert_type(client.delete_collection(v1.Widget, everything=True), list[v1.outputs.Widget])
     assert_type(client.scale(v1.Widget, "a", 1), Scale)
+    client.delete(Pod, pod)
     for event in client.watch(v1.Widget):
         assert_type(event.object, v1.outputs.Widget)
     assert_type(lookup.find(Pod, Pod("a").id), pulumi.Output[outputs.Pod | None])

@@ -134,6 +134,15 @@ def test_delete_collection_is_hard_to_misuse(client, ns):
     assert client.list(ConfigMap, namespace=ns) == []
 
 
+def test_an_object_that_was_read_is_deleted_in_its_own_namespace(client, ns):
+    namesake, meant = (client.create(ConfigMap, {"metadata": {"name": ns}}, namespace=each) for each in ("default", ns))
+    with pytest.raises(ValueError, match="kind is ConfigMap"):
+        client.delete(Secret, meant)
+    client.delete(ConfigMap, meant)
+    assert client.list(ConfigMap, field_selector=f"metadata.name={ns}") == [namesake]
+    client.delete(ConfigMap, namesake)
+
+
 def test_delete_heeds_preconditions_and_propagation(client, ns):
     made = client.create(ConfigMap, {"metadata": {"name": "a"}}, namespace=ns)
     for precondition in ({"uid": "another"}, {"resource_version": "1"}):
