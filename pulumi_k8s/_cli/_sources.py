@@ -113,7 +113,7 @@ def _is_url(source: str) -> bool:
 
 def source_name(source: str) -> str:
     if _is_url(source):
-        from ._fetch import shown
+        from .._download import without_credentials
 
-        return shown(source)
+        return without_credentials(source)
     return STDIN_NAME if source == "-" else source

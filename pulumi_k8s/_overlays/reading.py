@@ -11,6 +11,8 @@ from .._runtime.caller import find_caller
 from .documents import Source
 from .errors import ManifestError, MissingFileError
 
+SILENCE_SECONDS = 60.0
+
 # UTF-32 first: its little-endian mark begins with UTF-16's.
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -28,19 +30,17 @@ def matching(pattern: str) -> list[str]:
     """Paths are spelt as `glob` gives them, since they become the names of resources."""
     import glob
 
-    if is_url(pattern) or not glob.has_magic(pattern):
+    if is_url(pattern):
         return [pattern]
     paths = sorted(glob.glob(pattern)) or [pattern] * os.path.isfile(pattern)
-    if not paths:
+    if not paths:  # no error: programs list files that only some stacks have
         pulumi.log.warn(f"{find_caller()}: no file matches {pattern!r} in {os.getcwd()}")
     return paths
 
 
 def read(location: str) -> Source:
     if is_url(location):
-        from .download import download, without_credentials
-
-        return decode_text(without_credentials(location), *download(location))
+        return _read_url(location)
     try:
         with open(location, "rb") as file:
             return decode_text(location, file.read())
@@ -51,6 +51,17 @@ def read(location: str) -> Source:
         mend = f" For the files in it, give a ConfigGroup {os.path.join(location, '*.yaml')!r}."
         problem = f"it is a folder.{mend}" if os.path.isdir(location) else error.strerror
         raise ManifestError(f"{find_caller()}: cannot read {location!r}: {problem}") from None
+
+
+def _read_url(url: str) -> Source:
+    from .._download import DownloadError, Limits, download, without_credentials
+
+    name = without_credentials(url)
+    try:
+        answer = download(url, Limits(SILENCE_SECONDS, may_leave_https=True))  # as pulumi_kubernetes may
+    except DownloadError as error:
+        raise ManifestError(f"{find_caller()}: cannot read {name}: {error}") from None
+    return decode_text(name, answer.body, answer.charset)
 
 
 def decode_text(name: str, data: bytes, charset: str | None = None) -> Source:

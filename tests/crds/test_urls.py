@@ -7,6 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from pulumi_k8s._cli import _fetch
 from tests.support.crds import crd, generate
 
 BODY = json.dumps(crd()).encode()
@@ -54,19 +55,18 @@ def test_a_login_is_sent_but_not_shown_and_does_not_follow_a_redirect(server, tm
 @pytest.mark.parametrize(
     ("path", "limits", "cause"),
     [
-        ("/missing", {}, "status 404"),
+        ("/missing", {}, "answered 404"),
         ("/page", {}, "give the URL of the raw file"),
         ("/short", {}, "cut short"),
         ("/broken", {}, "/broken:"),
         ("/to-ftp", {}, "redirects from http to ftp"),
-        ("/silent", {"SILENCE_SECONDS": 0.1}, "no answer for 0.1 s"),
-        ("/crd", {"TOTAL_SECONDS": -1}, "takes longer than"),
-        ("/crd", {"MAX_BYTES": 10}, "larger than the limit"),
+        ("/silent", {"silence_seconds": 0.1}, "no answer in 0.1 s"),
+        ("/crd", {"total_seconds": -1}, "takes longer than"),
+        ("/crd", {"size": 10}, "larger than the limit"),
     ],
 )
 def test_failures(server, tmp_path, capsys, monkeypatch, path, limits, cause):
-    for name, value in limits.items():
-        monkeypatch.setattr(f"pulumi_k8s._cli._fetch.{name}", value)
+    monkeypatch.setattr(_fetch, "LIMITS", _fetch.LIMITS._replace(**limits))
     assert generate(tmp_path, "crds", f"http://me:hunter2@{server.address}{path}?token=hunter2") == 1
     error = capsys.readouterr().err
     assert f"error: http://{server.address}{path}" in error and cause in error

@@ -8,7 +8,7 @@ import pulumi
 import pytest
 
 import pulumi_k8s as k8s
-from pulumi_k8s._overlays import download
+from pulumi_k8s._overlays import reading
 from tests.support.overlays import run
 
 TEXT = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: x}\ndata:\n  motto: |\n    größe\n    €\n"
@@ -55,7 +55,7 @@ def test_what_cannot_be_read_is_named(folder):
     assert "cannot read '.': it is a folder. For the files in it, give a ConfigGroup './*.yaml'." in error_of(".")
     assert "needs a path or a URL" in error_of(None)
     with pytest.raises(FileNotFoundError, match=r"test_reading.py:\d+: there is no file 'absent.yaml'"):
-        files_of(["absent.yaml"])
+        text_of("absent.yaml")
 
 
 def test_globs(folder):
@@ -63,9 +63,10 @@ def test_globs(folder):
         (folder / name).write_text("")
     assert files_of(["*.yaml", "a.yaml", "b[1].yml"]) == (["a.yaml", "b[1].yml"], [])
     assert files_of("a.yaml") == (["a.yaml"], [])
-    found, (warning,) = files_of(["*.json"])
-    assert found == []
-    assert warning.endswith(f"no file matches '*.json' in {folder}")
+    for pattern in ("*.json", "absent.yaml"):
+        found, (warning,) = files_of([pattern, "a.yaml"])
+        assert found == ["a.yaml"]
+        assert warning.endswith(f"no file matches {pattern!r} in {folder}")
 
 
 def test_a_url_with_a_charset_a_space_and_a_redirect(server):
@@ -86,9 +87,15 @@ def test_a_failed_download_is_named_without_its_credentials(server, monkeypatch)
     message = error_of(f"{server.url.replace('//', '//me:not-real@')}/absent?token=not-real")
     assert message.endswith(f"cannot read {server.url}/absent: the server answered 404 Not Found")
     server.pages["/cut"] = 200, {"Content-Length": 1000}, TEXT.encode()
-    assert "IncompleteRead" in error_of(f"{server.url}/cut")
-    monkeypatch.setattr(download, "TIMEOUT_SECONDS", 0.1)
+    assert "cut short" in error_of(f"{server.url}/cut")
+    monkeypatch.setattr(reading, "SILENCE_SECONDS", 0.1)
     assert error_of(f"{server.url}/slow").endswith("no answer in 0.1 s")
+
+
+@pytest.mark.parametrize("separator", "/?#")
+def test_a_password_that_is_not_escaped_is_not_shown(separator):
+    message = error_of(f"http://127.0.0.1:hunter{separator}hunter@127.0.0.1/a")
+    assert "not a valid URL" in message and "hunter" not in message
 
 
 def test_the_overlays_import_little():
