@@ -11,7 +11,7 @@ from ..model import NamedEnum, ObjectType, Package, Property, Ref, Resource, Rol
 from ..model.derive import derive
 from ..model.tokens import INDEX, PROVIDER
 from .names import class_name, field_names, module_name, unused
-from .written import BASE_OF_ROLE, BASE_OF_TOKEN, EXPORTS, Export
+from .written import BASE_OF_ROLE, EXPORTS, Export
 
 
 @dataclass(frozen=True)
@@ -221,7 +221,7 @@ class _Planner:
                 resource,
                 _fields(resource.inputs, names),
                 _fields(resource.outputs, names),
-                BASE_OF_TOKEN.get(resource.token, BASE_OF_ROLE[resource.role]),
+                BASE_OF_ROLE[resource.role],
                 open=bool(whole and whole.open),
             )
         )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ..model import Role, Token
+from ..model import Role
 
 SDK = "pulumi_k8s"
 _OVERLAYS = f"{SDK}._overlays"
@@ -48,5 +48,3 @@ BASE_OF_ROLE = {
     Role.PROVIDER: f"{_OVERLAYS}.provider:ProviderBase",
 }
 """Generated CRD packages name these classes, so they cannot move."""
-
-BASE_OF_TOKEN: dict[Token, str] = {}
