@@ -16,7 +16,7 @@ from .._tables import Field
 
 class ProviderBase(GeneratedResource, pulumi.ProviderResource):
     def _k8s_register(self, name: str, props: Any, opts: pulumi.ResourceOptions) -> None:
-        pulumi.ProviderResource.__init__(self, "kubernetes", name, props, opts)
+        super().__init__("kubernetes", name, props, opts)
 
     def _k8s_new_inputs(self, name: str) -> None:
         return None
@@ -33,11 +33,11 @@ class ProviderBase(GeneratedResource, pulumi.ProviderResource):
 
 
 def _secret_if_contents(kubeconfig: Any) -> Any:
-    """A path is no secret, and is worth seeing in a preview."""
+    """A path is no secret, and is worth seeing in a preview. Contents are text, or a dict as pulumi_eks gives."""
     if isinstance(kubeconfig, pulumi.Output | Awaitable):
         return pulumi.Output.from_input(kubeconfig).apply(_secret_if_contents)
     is_contents = isinstance(kubeconfig, str) and any(sign in kubeconfig for sign in ("\n", "{", ": "))
-    return pulumi.Output.secret(kubeconfig) if is_contents else kubeconfig
+    return pulumi.Output.secret(kubeconfig) if is_contents or isinstance(kubeconfig, Mapping) else kubeconfig
 
 
 def _json_text(setting: Field, caller: Caller, value: Any) -> str:

@@ -26,9 +26,10 @@ class Args:
     _TYPE: ClassVar[ObjectType]
 
     def __repr__(self) -> str:
-        fields = self._TYPE.by_name
+        # The schema does not call a kubeconfig secret, as it may be a path.
+        hidden = {"kubeconfig", *(field.name for field in self._TYPE.fields if field.secret)}
         shown = (
-            f"{name}={REDACTED if name in fields and fields[name].secret else repr(value)}"
+            f"{name}={REDACTED if name in hidden else repr(value)}"
             for name, value in vars(self).items()
             if value is not None
         )

@@ -130,11 +130,15 @@ def test_reordering_an_expanded_list_changes_nothing(stack, cluster, namespace):
 
 CREDENTIALS = """
     import pathlib
+    import yaml
     import pulumi
     import %s as k8s
 
     kubeconfig = pathlib.Path("kubeconfig").read_text()
     provider = k8s.Provider("cluster", kubeconfig=kubeconfig, namespace=pulumi.Config().require("namespace"))
+    as_dict = k8s.Provider("as-dict", kubeconfig=pulumi.Output.from_input(yaml.safe_load(kubeconfig)))
+    metadata = {"namespace": pulumi.Config().require("namespace")}
+    k8s.core.v1.ConfigMap("settings", metadata=metadata, opts=pulumi.ResourceOptions(provider=as_dict))
     opts, login = pulumi.ResourceOptions(provider=provider), {"username": "me", "password": "not-real"}
     secret = {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "x"}, "stringData": {"k": "not-real"}}
     group = k8s.yaml.v2.ConfigGroup("group", objs=[secret], opts=opts)
