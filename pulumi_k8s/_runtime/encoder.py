@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import pulumi
 
-from .._tables import SDK, ObjectType, Shape, table_of
+from .._tables import SDK, Field, ObjectType, Shape, table_of
 from .._validation.findings import Path, Severity
 from .._validation.values import UNKNOWN, Unchecked
 from .._validation.walker import Walker
@@ -81,6 +81,11 @@ class Encoder(Walker):
         if isinstance(value, pulumi.Asset | pulumi.Archive | type(pulumi.UNKNOWN)) or is_pulumi_args(value):
             return value  # Pulumi knows how to send these
         return super().walk_foreign(value, shape, path, container)
+
+    def _report_twice(self, field: Field, path: Path) -> None:
+        """The later spelling is sent, so an Output under the earlier must not take its place."""
+        super()._report_twice(field, path)
+        self._waiting[:] = [slot for slot in self._waiting if slot.path != path]
 
     def _walk_args(self, args: object, own_type: ObjectType, shape: Shape | None, path: Path) -> Any:
         attributes = vars(args)

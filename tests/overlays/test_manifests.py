@@ -11,7 +11,15 @@ from tests.support.monitor import secret
 from tests.support.overlays import deploy, manifest, run
 
 ODD_NAMES = ("id", "urn", "opts", "args", "api_version", "self", "resource_name", "other_fields", "_name", "_comment")
-ODD_NAMES += ("_providers", "get", "get_provider", "translate_input_property", "__class__", "x-dashed", "string_data")
+ODD_NAMES += (
+    "_providers",
+    "get",
+    "get_provider",
+    "translate_input_property",
+    "_k8s_unlisted",
+    "x-dashed",
+    "string_data",
+)
 ODD_FIELDS = {name: {"api_version": name} for name in ODD_NAMES}
 TOO_LARGE = "an integer beyond 2\\^53 would be rounded"
 
