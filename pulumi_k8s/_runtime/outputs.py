@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import ItemsView, Iterator, ValuesView
 from functools import cache
 from typing import Any, ClassVar
 
@@ -64,6 +65,16 @@ class TypedOnRead(dict[str, Any]):
 
     def get(self, name: str, default: Any = None) -> Any:
         return self[name] if name in self else default  # noqa: SIM401 (this is that method)
+
+    def __iter__(self) -> Iterator[str]:
+        """Once it is overridden, `dict(self)`, `copy` and `update` read through `__getitem__`."""
+        return super().__iter__()
+
+    def items(self) -> Any:
+        return ItemsView(self)
+
+    def values(self) -> Any:
+        return ValuesView(self)
 
 
 @cache
@@ -134,9 +145,13 @@ def _property(field: Field) -> property:
     name = field.name
 
     def field_or_method(self: OutputObject) -> Any:
-        """`Output.all` and its kin go through `from_input`, which calls `.keys()` and `.values()` on every dict."""
+        """`Output.all` and its kin go through `from_input`, which calls `.keys()` and `.values()` on every dict.
+
+        No value can serve as both, as the field may be None. Were that function renamed, Pulumi would get the field and
+        raise a TypeError, as it does with pulumi_kubernetes.
+        """
         caller = sys._getframe(1)
-        if caller.f_code.co_name == "from_input" and caller.f_globals["__name__"].startswith("pulumi."):
+        if caller.f_code.co_name == "from_input" and caller.f_globals.get("__name__", "").startswith("pulumi."):
             return getattr(dict, name).__get__(self)
         return dict.get(self, name)
 
