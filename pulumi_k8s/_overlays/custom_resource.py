@@ -206,7 +206,7 @@ def _register(
         encode_last(resource, inputs, opts)
     attributes = vars(resource)
     set_by_a_subclass = {key: attributes[key] for key in _UNLISTED if key in attributes}
-    pulumi.CustomResource.__init__(resource, inputs.token, name, props, opts)
+    super(_AnyKind, resource).__init__(inputs.token, name, props, opts)
     confirm_encoded(resource, props)
     resource._k8s_unlisted = {key: attributes.pop(key) for key in _UNLISTED if key in attributes}
     attributes.update(set_by_a_subclass)

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import pulumi
 
 from .._runtime.caller import find_caller
-from .._runtime.errors import ValidationError
+from .._runtime.errors import refuse_other_options, wrong_call
 from .keys import key_of, no_such_key
 
 Resources: TypeAlias = pulumi.Output[dict[str, Any]]
@@ -50,12 +50,10 @@ class ObjectGroup(pulumi.ComponentResource):
 def component_name(owner: str, name: str, prefix: str | None, opts: pulumi.ResourceOptions | None) -> str:
     """Also refuses what Pulumi could only describe as a fault in itself."""
     if not (isinstance(name, str) and name):
-        raise ValidationError(f"{find_caller()}: {owner}() needs a name, as a plain string")
+        raise wrong_call(owner, "needs a name, as a plain string")
     if isinstance(prefix, pulumi.Output):
-        raise ValidationError(f"{find_caller()}: {owner}() needs resource_prefix as a plain string")
-    if not (opts is None or isinstance(opts, pulumi.ResourceOptions)):
-        problem = f"needs a pulumi.ResourceOptions as its options, not {type(opts).__name__}"
-        raise ValidationError(f"{find_caller()}: {owner}() {problem}")
+        raise wrong_call(owner, "needs resource_prefix as a plain string")
+    refuse_other_options(owner, opts)
     return f"{prefix}-{name}" if prefix else name
 
 

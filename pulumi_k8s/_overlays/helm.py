@@ -9,7 +9,7 @@ from typing import Any
 import pulumi
 
 from .._runtime.caller import find_caller
-from .._runtime.errors import ValidationError
+from .._runtime.errors import ValidationError, wrong_call
 from . import integers
 from .documents import Source
 from .group import ObjectGroup, Resources, child_options, component_name
@@ -35,8 +35,7 @@ class Chart(ObjectGroup):
         """
         # By name, so that those of pulumi_kubernetes pass too.
         if not any(base.__name__ in ("ChartOpts", "LocalChartOpts") for base in type(config).__mro__):
-            problem = f"needs a ChartOpts or a LocalChartOpts, not {type(config).__name__}"
-            raise ValidationError(f"{find_caller()}: Chart() {problem}")
+            raise wrong_call("Chart", f"needs a ChartOpts or a LocalChartOpts, not {type(config).__name__}")
         name = component_name("Chart", release_name, config.resource_prefix, opts)
         once_v2 = pulumi.ResourceOptions(aliases=[pulumi.Alias(type_="kubernetes:helm.sh/v2:Chart")])
         super().__init__("kubernetes:helm.sh/v3:Chart", name, {}, pulumi.ResourceOptions.merge(opts, once_v2))

@@ -79,13 +79,13 @@ class Manifest:
             return
         if not isinstance(obj, dict):
             raise ManifestError(f"{self.source.name}: an item of a List is a {type(obj).__name__}, not an object")
-        opts = copy.copy(opts)
+        opts, kind_as_written = copy.copy(opts), obj.get("kind")
         for transformation in self.transformations or ():
             call: Callable[..., object] = transformation
             call(*((obj, opts) if _takes_options(call) else (obj,)))
         if not all(isinstance(obj.get(key), str) and obj[key] for key in ("apiVersion", "kind")):
             raise ManifestError(f"{self.source.name}: {_described(obj)} needs apiVersion and kind")
-        if _is_list(obj):
+        if _is_list(obj, kind_as_written):
             for item in obj.get("items") or ():
                 yield from self._transformed(item, opts)
             return
@@ -134,13 +134,13 @@ def _skipping_await(annotations: Any) -> Any:
     return {**(annotations or {}), "pulumi.com/skipAwait": "true"}
 
 
-def _is_list(obj: _Object) -> bool:
-    """A custom kind may merely end in `List`. Programs drop an object by setting its kind to `List`."""
+def _is_list(obj: _Object, kind_as_written: object) -> bool:
+    """A custom kind may merely end in `List`. Programs drop an object by changing its kind to any that does."""
     kind, items = obj["kind"], obj.get("items")
     if not kind.endswith("List"):
         return False
     module = "core/v1" if obj["apiVersion"] == "v1" else obj["apiVersion"]
-    if kind == "List" or find_resource(table_of(SDK), f"kubernetes:{module}:{kind}", "list"):
+    if kind == "List" or kind != kind_as_written or find_resource(table_of(SDK), f"kubernetes:{module}:{kind}", "list"):
         return True
     if _name_of(obj) is None:
         return "items" in obj or obj.keys() <= {"apiVersion", "kind", "metadata"}

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import pulumi
 
 from .._runtime.caller import find_caller
-from .._runtime.errors import ValidationError
+from .._runtime.errors import wrong_call
 from .documents import Source
 from .group import ObjectGroup, child_options, component_name
 from .manifests import Manifest, Transformation
@@ -86,10 +86,10 @@ class ConfigGroup(ObjectGroup):
             source = Source(place, text if isinstance(text, str) else None)
             manifest = Manifest(source, for_children, transformations, resource_prefix, skip_await)
             parts.append(manifest.deploy(_DECODE, {"text": text}))
-        self._k8s_finish(parts)
+        self._k8s_finish(reversed(parts))  # the order of `resources` in pulumi_kubernetes
 
 
 def _location(owner: str, file: object) -> str:
     if not (file and isinstance(file, str | os.PathLike)):
-        raise ValidationError(f"{find_caller()}: {owner}() needs a path or a URL, as a plain string")
+        raise wrong_call(owner, "needs a path or a URL, as a plain string")
     return os.fsdecode(file)

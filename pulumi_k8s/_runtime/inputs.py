@@ -62,7 +62,8 @@ class Inputs(Mapping[str, Any]):
         """Raises at once, on the user's line, when all is known and nothing that the program adds could mend it."""
         if opts.id is not None or opts.urn is not None:  # only read; but a transformation may have given it props
             self._settings = self._settings._replace(mode=Mode.OFF)
-        if opts.import_:
+        is_renamed = any(not isinstance(alias, pulumi.Alias) or alias.name is not ... for alias in opts.aliases or ())
+        if opts.import_ or is_renamed:  # it keeps the name that it has
             self._auto_name = UNKNOWN
         self._given = given
         self._keys = list(given)

@@ -11,11 +11,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 import pulumi
 
 from .._tables import Field, ResourceSpec
-from .args import refuse_unknown_keywords
+from .call_forms import bind_call
 from .caller import find_caller
 from .docs import ClassDoc
-from .encoder import is_pulumi_args
-from .errors import ValidationError
 from .inputs import Inputs, confirm_encoded, encode_last
 from .members import as_init, field_property, other_keywords
 from .outputs import OutputObject, TypedOnRead
@@ -55,7 +53,7 @@ class ManagedResource(GeneratedResource, pulumi.CustomResource):
     """A resource that the provider creates and can read."""
 
     def _k8s_register(self, name: str, props: Any, opts: pulumi.ResourceOptions) -> None:
-        pulumi.CustomResource.__init__(self, self._SPEC.token, name, props, opts)
+        super().__init__(self._SPEC.token, name, props, opts)
 
     @classmethod
     def get(cls, resource_name: str, id: pulumi.Input[str], opts: pulumi.ResourceOptions | None = None) -> Self:
@@ -81,7 +79,7 @@ class RemoteComponent(GeneratedResource, pulumi.ComponentResource):
     def _k8s_register(self, name: str, props: Any, opts: pulumi.ResourceOptions) -> None:
         if opts.id is not None:
             raise ValueError(f"{self._SPEC.name} is a component, and components do not support opts.id")
-        pulumi.ComponentResource.__init__(self, self._SPEC.token, name, props, opts, remote=True)
+        super().__init__(self._SPEC.token, name, props, opts, remote=True)
 
 
 @cache
@@ -107,7 +105,7 @@ def _init(spec: ResourceSpec) -> Callable[..., None]:
 
     # Pulumi finds the user's line by counting frames named `__init__`, so this one must have that name in its code.
     def __init__(self: GeneratedResource, /, resource_name: str, *positional: Any, **keywords: Any) -> None:
-        given_opts, fields = _bind(spec, positional, keywords)
+        given_opts, fields = bind_call(spec, positional, keywords)
         # A merge also makes `depends_on` a list of our own, which transformations append to.
         opts = pulumi.ResourceOptions.merge(defaults, given_opts)
         if aliases:
@@ -129,51 +127,6 @@ def _init(spec: ResourceSpec) -> Callable[..., None]:
         self.__dict__ = TypedOnRead(vars(self), to_type)
 
     return __init__
-
-
-def _bind(
-    spec: ResourceSpec, positional: tuple[Any, ...], keywords: dict[str, Any]
-) -> tuple[pulumi.ResourceOptions | None, dict[str, Any]]:
-    """Sorts out the two call forms: `(name, opts, **fields)` and `(name, args, opts)`."""
-
-    def refuse(cause: str) -> ValidationError:
-        return ValidationError(f"{find_caller()}: {spec.name}() {cause}")
-
-    def is_opts(value: object) -> bool:
-        return isinstance(value, pulumi.ResourceOptions)
-
-    if positional:
-        first, second = (*positional, None)[:2]
-        if first is None and is_opts(second):
-            # To obey them could move or replace a resource that exists; to drop them could reach the wrong cluster.
-            raise refuse(
-                "got options after args=None. pulumi_kubernetes silently ignores those: "
-                "leave them out to keep the resource as it is, or pass them as opts=... to apply them"
-            )
-        has_args = not is_opts(first) and (first is not None or "opts" in keywords)
-        names = ["args", "opts"] if has_args else ["opts", *spec.inputs.by_name]
-        if len(positional) > len(names):
-            raise refuse(f"takes at most {len(names) + 1} positional arguments in this form")
-        for name, value in zip(names, positional, strict=False):
-            if name in keywords:
-                raise refuse(f"got multiple values for argument {name!r}")
-            keywords[name] = value
-    opts, args = keywords.pop("opts", None), keywords.pop("args", None)
-    if not (opts is None or is_opts(opts)):
-        raise refuse(f"needs a pulumi.ResourceOptions as its options, not {type(opts).__name__}")
-    if args is not None:
-        if not is_pulumi_args(args):
-            raise refuse(f"takes a pulumi.ResourceOptions or a {spec.args_name} here, not {type(args).__name__}")
-        if keywords:
-            raise refuse(f"takes its fields in {spec.args_name} or as keywords, not both: {', '.join(keywords)}")
-        keywords = {name: value for name, value in vars(args).items() if value is not None}
-    if not keywords.keys() <= spec.inputs.by_name.keys():
-        refuse_unknown_keywords(spec.inputs, spec.name, keywords)
-        for name in keywords.keys() - spec.inputs.by_name.keys():
-            if name.startswith("_") or callable(getattr(ManagedResource, name, None)):
-                mend = "Use apiextensions.CustomResource, with other_fields."
-                raise refuse(f"cannot take the field {name!r}, as Pulumi uses that name on every resource. {mend}")
-    return opts, keywords
 
 
 def _props_class(spec: ResourceSpec) -> type:

@@ -83,11 +83,6 @@ def any_callable_transforms(k8s):
     group(k8s, manifest(), transformations=[Transformation(), functools.wraps(inner)(lambda *given: inner(*given))])
 
 
-@differs(None, FAILS)
-def a_missing_file_in_a_group(k8s):
-    k8s.yaml.ConfigGroup("g", files=["absent.yaml"])
-
-
 @differs({"size": 2**53}, FAILS, field="spec")
 def an_integer_that_would_be_rounded(k8s):
     group(k8s, manifest("Widget", "x", "example.com/v1", spec={"size": 2**53 + 1}))

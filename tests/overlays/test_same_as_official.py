@@ -143,6 +143,24 @@ def group_of_globs_and_text(k8s):
 
 
 @same
+def group_with_a_missing_file(k8s):
+    texts = [json.dumps(manifest("ConfigMap", name)) for name in "xy"]
+    group = k8s.yaml.ConfigGroup("g", ["more/a.yaml", "absent.yaml", "more/b.yaml"], texts)
+    pulumi.export("order", group.resources.apply(list))
+
+
+@same
+def objects_dropped_by_any_kind_of_list(k8s):
+    k8s.yaml.ConfigGroup("g", yaml=[RENDERED], transformations=[lambda obj: obj.update(kind=f"{obj['kind']}List")])
+
+
+@same
+def arguments_that_are_ignored(k8s):
+    k8s.core.v1.Namespace("n", None, ResourceOptions(protect=True))
+    k8s.core.v1.ConfigMap("c", k8s.core.v1.ConfigMapInitArgs(immutable=True), data={"a": "b"})
+
+
+@same
 def group_of_nothing(k8s):
     k8s.yaml.ConfigGroup("g")
 

@@ -34,6 +34,24 @@ def test_a_subclass_keeps_its_own_private_methods(name):
     assert_same(program)
 
 
+@pytest.mark.parametrize("name", ["ConfigMap", "CustomResource"])
+def test_a_mixin_s_constructor_runs(name):
+    class Renaming(pulumi.CustomResource):
+        def __init__(self, token, name, props, opts):
+            super().__init__(token, f"team-{name}", props, opts)
+
+    def program(k8s):
+        base, keywords = CONSTRUCTORS[name](k8s)
+        type("Mine", (base, Renaming), {})("x", **keywords)
+
+    assert_same(program)
+
+
+def test_a_custom_resource_is_placed_on_the_program_s_line():
+    request = run(lambda: pulumi_k8s.apiextensions.CustomResource("w", "a.io/v1", "Widget")).request("w")
+    assert request["sourcePosition"]["uri"].endswith("test_subclasses.py")
+
+
 def test_a_custom_resource_may_assign_its_fields():
     def program(k8s):
         class Widget(k8s.apiextensions.CustomResource):

@@ -257,24 +257,6 @@ DIFFERENCES = [
         {"a": "read"},
     ),
     Difference(
-        "options after args=None are an error",
-        "They are dropped without a word. To obey them could replace a resource that exists.",
-        lambda k8s: _request(lambda: k8s.core.v1.Namespace("x", None, pulumi.ResourceOptions(protect=True))).get(
-            "protect"
-        ),
-        None,
-        "ValidationError",
-    ),
-    Difference(
-        "keywords beside an Args object are an error",
-        "They are dropped without a word.",
-        lambda k8s: _sent(lambda: k8s.core.v1.ConfigMap("x", k8s.core.v1.ConfigMapInitArgs(), data={"a": "b"})).get(
-            "data"
-        ),
-        None,
-        "ValidationError",
-    ),
-    Difference(
         "an integer beyond 2^53 is an error",
         "It is rounded without a word.",
         lambda k8s: _sent(lambda: k8s.apps.v1.ControllerRevision("x", data={}, revision=2**53 + 1))["revision"],

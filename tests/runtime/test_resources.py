@@ -1,5 +1,6 @@
 """What resources send, against a stand-in engine that echoes inputs."""
 
+import copy
 import json
 from pathlib import Path
 
@@ -128,3 +129,73 @@ def test_provider_settings_come_from_arguments_then_the_environment(monkeypatch)
 def test_the_plugin_file_names_the_official_provider():
     plugin = json.loads(Path(k8s.__file__).with_name("pulumi-plugin.json").read_text())
     assert (plugin["resource"], plugin["name"], plugin["version"]) == (True, "kubernetes", "4.34.2")
+
+
+def test_options_after_none_are_ignored_with_a_warning():
+    recording = run(lambda: k8s.core.v1.Namespace("n", None, pulumi.ResourceOptions(protect=True)))
+    assert "protect" not in recording.request("n")
+    assert recording.inputs("n") == {"apiVersion": "v1", "kind": "Namespace"}
+    (warning,) = recording.warnings
+    assert "test_resources.py" in warning
+    assert "Namespace() ignores options that come by position after None" in warning
+
+
+def test_options_after_none_are_refused_where_they_never_worked():
+    with pytest.raises(k8s.ValidationError, match="got options by position after None"):
+        run(lambda: k8s.rbac.v1.ClusterRole("r", None, pulumi.ResourceOptions(protect=True)))
+
+
+def test_keywords_beside_args_are_ignored_with_a_warning_that_quotes_no_value():
+    recording = run(lambda: k8s.core.v1.Secret("s", k8s.core.v1.SecretInitArgs(type="Opaque"), data={"a": "hidden"}))
+    assert recording.inputs("s") == {"apiVersion": "v1", "kind": "Secret", "type": "Opaque"}
+    (warning,) = recording.warnings
+    assert "Secret() ignores data beside a SecretInitArgs" in warning
+    assert "hidden" not in warning
+
+
+@pytest.mark.parametrize(
+    "read",
+    [
+        lambda made: copy.copy(made).metadata,
+        lambda made: dict(vars(made))["metadata"],
+        lambda made: dict(vars(made).items())["metadata"],
+        lambda made: dict(zip(vars(made), vars(made).values(), strict=True))["metadata"],
+        lambda made: vars(made).copy()["metadata"],
+        lambda made: pulumi.get(made, "metadata"),
+    ],
+)
+def test_outputs_are_typed_however_they_are_reached(read):
+    def program():
+        pulumi.export("prefix", read(k8s.core.v1.ConfigMap("c", metadata={"generate_name": "a-"})).generate_name)
+
+    assert run(program).exports == {"prefix": "a-"}
+
+
+def test_an_output_with_a_field_called_values_passes_through_output_all():
+    term = {"key": "a", "operator": "In", "values": ["b"]}
+
+    def program():
+        made = k8s.policy.v1.PodDisruptionBudget("p", spec={"selector": {"match_expressions": [term]}})
+        first = made.spec.selector.match_expressions[0]
+        pulumi.export("seen", [first.apply(lambda each: each.values), pulumi.Output.all(first)[0]])
+
+    assert run(program).exports == {"seen": [["b"], term]}
+
+
+@pytest.mark.parametrize("wrap", [lambda value: value, pulumi.Output.from_input])
+def test_a_kubeconfig_given_as_a_dict_is_secret(wrap):
+    contents = {"users": [{"user": {"token": "not-real"}}]}
+    assert run(lambda: k8s.Provider("p", kubeconfig=wrap(contents))).inputs("p")["kubeconfig"] == secret(contents)
+
+
+def test_the_repr_of_provider_args_hides_the_kubeconfig():
+    shown = repr(k8s.ProviderArgs(kubeconfig="users:\n- user: {token: not-real}", context="shop"))
+    assert "not-real" not in shown
+    assert "context='shop'" in shown
+
+
+def test_of_two_spellings_the_later_is_sent_even_if_the_earlier_is_an_output():
+    def program():
+        k8s.core.v1.ConfigMap("c", metadata={"generate_name": pulumi.Output.from_input("a-"), "generateName": "b-"})
+
+    assert run(program, config={"pulumi-k8s:validation": "warn"}).inputs("c")["metadata"] == {"generateName": "b-"}
