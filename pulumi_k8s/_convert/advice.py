@@ -7,6 +7,8 @@ from collections.abc import Sequence
 
 from .manifest import Manifest
 
+_ASSIGNED_IN_SPEC = {("v1", "Service"): "clusterIP", ("v1", "PersistentVolumeClaim"): "volumeName"}
+
 
 def advise(manifest: Manifest) -> None:
     if not manifest.name and manifest.text_at("metadata", "generateName"):
@@ -23,6 +25,9 @@ def advise(manifest: Manifest) -> None:
             "Kept, but a cluster deletes an object whose owners' uids it does not have. "
             "An object that a controller made usually does not belong in a program.",
         )
+    assigned = _ASSIGNED_IN_SPEC.get((manifest.api_version, manifest.kind))
+    if assigned and manifest.is_from_cluster and manifest.text_at("spec", assigned) not in ("", "None"):
+        manifest.warn(("spec", assigned), "Kept, but the cluster may have chosen it. Remove it for another cluster.")
     if manifest.had_written_status:
         manifest.warn(("status",), "Left out: the cluster writes an object's status.")
 

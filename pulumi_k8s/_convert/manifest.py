@@ -26,6 +26,8 @@ _SERVER_ANNOTATIONS = (
     "pv.kubernetes.io/bind-completed",
     "pv.kubernetes.io/bound-by-controller",
 )
+_JOB_UID_LABELS = ("batch.kubernetes.io/controller-uid", "controller-uid")
+_JOB_LABELS = (*_JOB_UID_LABELS, "batch.kubernetes.io/job-name", "job-name")
 
 
 class Manifest:
@@ -49,10 +51,13 @@ class Manifest:
         return f"{self._document.source}:{self._document.locate().line}"
 
     @property
+    def is_from_cluster(self) -> bool:
+        return bool(_at(self._document.value, ("metadata", "uid")))
+
+    @property
     def had_written_status(self) -> bool:
         """Whether a person, rather than a cluster or a tool's empty template, seems to have given it a status."""
-        original = self._document.value
-        return _has_content(original.get("status")) and not _at(original, ("metadata", "uid"))
+        return _has_content(self._document.value.get("status")) and not self.is_from_cluster
 
     def at(self, *keys: str) -> object:
         return _at(self.value, keys)
@@ -77,6 +82,8 @@ class Manifest:
 
 
 def _without_server_fields(value: dict[str, Any]) -> dict[str, Any]:
+    if _has_generated_selector(value):
+        value = _without_generated_selector(value)
     value = _without(value, ("status",))
     if isinstance(value.get("metadata"), dict):
         metadata = value["metadata"] = _without(value["metadata"], _SERVER_METADATA)
@@ -85,6 +92,30 @@ def _without_server_fields(value: dict[str, Any]) -> dict[str, Any]:
             if not metadata["annotations"]:
                 del metadata["annotations"]
     return value
+
+
+def _has_generated_selector(value: dict[str, Any]) -> bool:
+    """A server refuses a new Job whose selector holds the uid of an old one."""
+    uid = _at(value, ("metadata", "uid"))
+    selected = [_at(value, ("spec", "selector", "matchLabels", label)) for label in _JOB_UID_LABELS]
+    is_job = (value["apiVersion"], value["kind"]) == ("batch/v1", "Job")
+    return is_job and bool(uid) and uid in selected and not _at(value, ("spec", "manualSelector"))
+
+
+def _without_generated_selector(job: dict[str, Any]) -> dict[str, Any]:
+    spec = _without(job["spec"], ("selector",))
+    if isinstance(spec.get("template"), dict):
+        spec["template"] = _without_job_labels(spec["template"])
+    return _without_job_labels(job) | {"spec": spec}
+
+
+def _without_job_labels(value: dict[str, Any]) -> dict[str, Any]:
+    labels = _at(value, ("metadata", "labels"))
+    if not isinstance(labels, dict):
+        return value
+    metadata = value["metadata"] | {"labels": _without(labels, _JOB_LABELS)}
+    metadata = metadata if metadata["labels"] else _without(metadata, ("labels",))
+    return value | {"metadata": metadata} if metadata else _without(value, ("metadata",))
 
 
 def _without(mapping: dict[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:

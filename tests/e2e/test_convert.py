@@ -1,6 +1,8 @@
 """A converted program deploys at the first attempt, though its manifest has every object before what it needs."""
 
-from tests.support.converting import run_convert
+import json
+
+from tests.support.converting import rendered, run_convert
 
 MANIFEST = """
 apiVersion: convert.example.com/v1
@@ -49,3 +51,16 @@ def test_it_deploys_and_what_the_cluster_holds_converts_again(stack, cluster, tm
     live = cluster.kubectl("get", "-n", "converted", "configmap/scripts", "-o", "yaml", "--show-managed-fields")
     (tmp_path / "live.yaml").write_text(live.stdout)
     assert 'metadata={"name": "scripts", "namespace": "converted"},' in run_convert(tmp_path / "live.yaml").program
+
+
+def test_a_job_from_a_cluster_can_be_created_again(api_server, tmp_path):
+    api_server.kubectl("create", "job", "dumped", "--image=busybox")
+    api_server.kubectl("create", "service", "clusterip", "dumped", "--tcp=80")
+    (tmp_path / "live.yaml").write_text(api_server.kubectl("get", "job/dumped", "service/dumped", "-o", "yaml").stdout)
+    api_server.kubectl("delete", "job/dumped", "service/dumped")
+    result = run_convert(tmp_path / "live.yaml")
+    assert "controller-uid" not in result.program and "job-name" not in result.program
+    assert "spec.clusterIP: Kept, but the cluster may have chosen it" in result.messages
+    (tmp_path / "again.json").write_text("".join(map(json.dumps, rendered(result.program))))
+    created = api_server.kubectl("create", "--dry-run=server", "-o", "name", "-f", str(tmp_path / "again.json"))
+    assert created.stdout.split() == ["service/dumped", "job.batch/dumped"]
