@@ -5,9 +5,11 @@ from __future__ import annotations
 import asyncio
 import dis
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from inspect import isdatadescriptor
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -103,17 +105,31 @@ def _is_library(value: object) -> bool:
 def _reached_from(function: FunctionType) -> Iterator[object]:
     yield from function.__defaults__ or ()
     yield from (function.__kwdefaults__ or {}).values()
-    for cell in function.__closure__ or ():
-        try:
-            yield cell.cell_contents
-        except ValueError:  # not assigned yet
-            continue
+    cells = {}
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+        with suppress(ValueError):  # not assigned yet
+            cells[name] = cell.cell_contents
     codes = [function.__code__]
     for code in codes:
         codes += [constant for constant in code.co_consts if isinstance(constant, CodeType)]
-        for step in dis.get_instructions(code):
+        steps = list(dis.get_instructions(code))
+        for index, step in enumerate(steps):
             name = step.argval if step.opcode in dis.hasname else ""
             if step.opname == "IMPORT_NAME" or name in _RUN_ANY_CODE or name.endswith("Resource"):
                 yield pulumi.Resource
             elif step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
-                yield function.__globals__.get(name)
+                yield _part_used(function.__globals__.get(name), steps[index + 1 :])
+            elif step.opname.endswith("DEREF"):
+                yield _part_used(cells.get(step.argval), steps[index + 1 :])
+
+
+def _part_used(value: object, following: Iterable[dis.Instruction]) -> object:
+    """Code that says `self.args.port` reaches only the port, where each step is a stored attribute."""
+    for step in following:
+        stored = getattr(value, "__dict__", {})
+        if step.opname not in ("LOAD_ATTR", "LOAD_METHOD") or step.argval not in stored:
+            break
+        if isinstance(value, type) or isdatadescriptor(getattr(type(value), step.argval, None)):
+            break
+        value = stored[step.argval]
+    return value
