@@ -20,6 +20,7 @@ from . import unknowns
 
 _turn = threading.Lock()
 _OURS = ("pulumi", "pulumi_k8s", "pulumi_k8s_generator", "__main__")
+_UNFIT_PULUMI = "pulumi_k8s cannot restore the settings of this release of Pulumi after a render. Upgrade pulumi-k8s."
 
 
 @contextmanager
@@ -27,6 +28,7 @@ def own_process() -> Iterator[None]:
     with _turn:
         folder, environment = os.getcwd(), dict(os.environ)
         fallbacks = contextvars.Context().run(_pulumi_fallbacks)
+        monitor = _fallback_monitor()
         for name in environment:
             if name.startswith("PULUMI_CONFIG"):
                 del os.environ[name]
@@ -39,6 +41,13 @@ def own_process() -> Iterator[None]:
             os.environ.update(environment)
             contextvars.Context().run(_restore_pulumi_fallbacks, fallbacks)
             unknowns.forget()
+            if _fallback_monitor() is not monitor:
+                raise RuntimeError(_UNFIT_PULUMI)
+
+
+def _fallback_monitor() -> object:
+    """What code outside any run would talk to."""
+    return contextvars.Context().run(pulumi.runtime.settings.get_monitor)
 
 
 def _pulumi_fallbacks() -> dict[Any, Any]:
