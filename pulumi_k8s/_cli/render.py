@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import atexit
 import os
 import sys
 from collections.abc import Iterator
@@ -107,3 +108,9 @@ def _prints_on_stderr() -> Iterator[None]:
         stdout.flush()
         os.dup2(saved, 1)
         os.close(saved)
+        atexit.register(_divert_late_prints)  # runs before the program's own exit handlers
+
+
+def _divert_late_prints() -> None:
+    sys.stdout.flush()
+    os.dup2(2, 1)
