@@ -37,8 +37,7 @@ class ResourceWriter:
             if not checks.is_misspelt_kind(self._packages):
                 self.without_class.append(manifest)
         elif obstacle := _obstacle(spec, manifest, checks):
-            caveat = ", which `render` refuses until the object fits the schema" if checks.refused else ""
-            manifest.warn((), f"{spec.name}() {obstacle}. Written as a CustomResource{caveat}.")
+            manifest.warn((), f"{spec.name}() {obstacle}. Written as a CustomResource.")
             spec = None
         if spec:
             function = self._imports.name(spec.table, spec.name)

@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+import glob
 import json
+import os
+import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from pulumi_k8s_generator.yamlio import YamlError
 
-from .._overlays.reading import matching, read
+from .._overlays.reading import is_url, matching, read
 from . import helm, tools
 from .errors import RenderError, at
-from .objects import fill_namespaces
-from .values import Secret, conceal, map_leaves, opened, reveal
+from .objects import fill_namespaces, metadata_of
+from .secrecy import secret_but_for_identity
+from .values import Secret, opened, reveal
 
 RELEASE = "kubernetes:helm.sh/v3:Release"
 _CHART = "kubernetes:helm.sh/v4:Chart"
@@ -34,9 +39,10 @@ def answer_invoke(
         fill_namespaces(objects, args.get("defaultNamespace"))
         return objects
     if token == "kubernetes:kustomize:directory":
-        return tools.kustomize(args["directory"], warn)
+        with_helm = os.environ.get("PULUMI_K8S_KUSTOMIZE_HELM", "").lower() in ("1", "true")
+        return tools.kustomize(args["directory"], warn, with_helm=with_helm)
     if token == "kubernetes:helm:template":
-        return _template(helm.from_v3_options(json.loads(args["jsonOpts"])), kube_version, warn)
+        return helm.template(helm.from_v3_options(json.loads(args["jsonOpts"])), kube_version, warn)
     return None
 
 
@@ -47,20 +53,33 @@ def children_of(
     plain = reveal(inputs)
     if token in (_CHART, RELEASE):
         chart = helm.from_inputs(name, inputs, namespace, is_release=token == RELEASE)
-        objects = _template(chart, kube_version, warn)
+        objects = helm.template(chart, kube_version, warn)
         wanted = {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": chart.namespace}}
         return [wanted, *objects] if plain.get("createNamespace") and chart.namespace else objects
     if token == _DIRECTORY:
-        objects = tools.kustomize(plain["directory"], warn)
+        objects = tools.kustomize(plain["directory"], warn, with_helm=True)
     else:
-        paths = [plain["file"]] if token == _FILE else [p for each in plain.get("files") or () for p in matching(each)]
+        paths = [plain["file"]] if token == _FILE else [p for each in plain.get("files") or () for p in _matching(each)]
         sources = map(read, dict.fromkeys(paths))
         objects = [obj for source in sources for obj in tools.decode(source.text or "", source.name, warn)]
         written = tools.decode(plain.get("yaml") or "", "yaml", warn)
-        objects += map(_secret_but_for_identity, written) if isinstance(inputs.get("yaml"), Secret) else written
+        objects += map(secret_but_for_identity, written) if isinstance(inputs.get("yaml"), Secret) else written
         objects += flattened(inputs.get("objs") or [], "objs")
+    objects = [obj | {"apiVersion": obj["apiVersion"].removeprefix("core/")} for obj in objects]
     fill_namespaces(objects, plain.get("namespace") or namespace)
     return objects
+
+
+def child_names(objects: list[dict[str, Any]], prefix: str) -> Iterator[str]:
+    """The provider's names for a component's children. They hold the namespace even where it is just the default."""
+    placed = reveal(objects)
+    fill_namespaces(placed, "default")
+    for obj in placed:
+        metadata = metadata_of(obj)
+        if not metadata.get("name"):
+            raise RenderError(f"a {obj['kind']} in it has no metadata.name")
+        name = "/".join(str(metadata[key]) for key in ("namespace", "name") if metadata.get(key))
+        yield f"{prefix}:{name}" if prefix else name
 
 
 def flattened(items: Any, place: str) -> Iterator[dict[str, Any]]:
@@ -75,14 +94,9 @@ def flattened(items: Any, place: str) -> Iterator[dict[str, Any]]:
             yield fields | head
 
 
-def _template(chart: helm.Chart, kube_version: str | None, warn: tools.Warn) -> list[dict[str, Any]]:
-    chart.flags["kube-version"] = chart.flags.get("kube-version") or kube_version
-    return helm.template(chart, warn)
-
-
-def _secret_but_for_identity(obj: dict[str, Any]) -> dict[str, Any]:
-    """A name is in the child's URN, which is never secret."""
-    hidden: dict[str, Any] = map_leaves(obj, conceal)
-    if isinstance(obj.get("metadata"), dict):
-        hidden["metadata"] |= {key: obj["metadata"][key] for key in ("name", "namespace") if key in obj["metadata"]}
-    return hidden | {key: obj[key] for key in ("apiVersion", "kind")}
+def _matching(pattern: str) -> list[str]:
+    """As Go matches: `*` finds hidden files too, `**` is no more than `*`, and `[^a]` negates."""
+    if is_url(pattern) or not glob.has_magic(pattern):
+        return [pattern]
+    path = Path(re.sub(r"\*+", "*", pattern).replace("[^", "[!"))
+    return sorted(map(str, Path(path.anchor).glob(str(path.relative_to(path.anchor))))) or matching(pattern)

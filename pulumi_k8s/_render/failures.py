@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import asyncio
+import traceback
 from collections.abc import Iterable
 from contextlib import suppress
+
+import pulumi
 
 from .._overlays.errors import ManifestError
 from . import unknowns
@@ -51,6 +54,14 @@ async def secrets_in(values: Iterable[object]) -> set[str]:
     if settling:
         await asyncio.wait(settling, timeout=PATIENCE_SECONDS)
     return secret_texts([each.result() for each in settling if each.done() and not each.exception()])
+
+
+def secret_config_in(error: BaseException) -> set[str]:
+    """Pulumi quotes a value of the wrong type, even to `require_secret_int` and its like."""
+    if not isinstance(error, pulumi.ConfigTypeError):
+        return set()
+    callers = (frame.f_code.co_name for frame, _ in traceback.walk_tb(error.__traceback__))
+    return {error.value} if any(name.startswith(("get_secret", "require_secret")) for name in callers) else set()
 
 
 async def _unknown_input(census: Census) -> RenderError | None:

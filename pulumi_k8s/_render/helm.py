@@ -13,9 +13,10 @@ from urllib.request import url2pathname
 
 from .._validation.protocol import SIGNATURE_KEY
 from . import tools
-from .errors import RenderError, hide
+from .errors import RenderError
 from .objects import fill_namespaces
-from .values import Secret, map_leaves, reveal, secret_texts
+from .secrecy import with_repeats_marked
+from .values import reveal, secret_texts
 
 _REPOSITORY = "pulumi-k8s-render"
 _TLS_FILES = {"caFile": "ca-file", "certFile": "cert-file", "keyFile": "key-file"}
@@ -33,6 +34,8 @@ class Chart:
     flags: dict[str, Any]
     """A flag's value is True, a text, a list of texts or an asset. Others are left out."""
     secrets: set[str] = field(default_factory=set)
+    flattens_lists: bool = True
+    """A helm.v3.Chart does so later, which keeps the chart's namespace from a List's items."""
 
 
 def from_v3_options(options: dict[str, Any]) -> Chart:
@@ -50,7 +53,9 @@ def from_v3_options(options: dict[str, Any]) -> Chart:
         "skip-tests": not options.get("include_test_hook_resources"),
     }
     values = [options.get("values") or {}]
-    return Chart(options["release_name"], chart, options.get("namespace"), values, repository, flags)
+    return Chart(
+        options["release_name"], chart, options.get("namespace"), values, repository, flags, flattens_lists=False
+    )
 
 
 def from_inputs(name: str, marked: dict[str, Any], namespace: str | None, *, is_release: bool) -> Chart:
@@ -80,29 +85,19 @@ def from_inputs(name: str, marked: dict[str, Any], namespace: str | None, *, is_
     )
 
 
-def template(chart: Chart, warn: tools.Warn) -> list[dict[str, Any]]:
+def template(chart: Chart, kube_version: str | None, warn: tools.Warn) -> list[dict[str, Any]]:
     """Values and passwords travel in private files, never on a command line."""
     with tempfile.TemporaryDirectory(prefix="pulumi-k8s-") as folder:
         files = _Files(Path(folder))
         reference, access, passwords = _locate(chart, files)
         values = [files.path_of(each) if SIGNATURE_KEY in each else files.json(_inlined(each)) for each in chart.values]
         flags = chart.flags | access | {"namespace": chart.namespace or "default", "values": values}
+        flags["kube-version"] = flags.get("kube-version") or kube_version
         command = ["helm", "template", *_spelt(flags, files), "--", chart.release, reference]
         printed = tools.run(command, secrets=chart.secrets | passwords)
-    objects = tools.decode(printed, f"the output of helm for {chart.release!r}", warn)
+    objects = tools.decode(printed, f"the output of helm for {chart.release!r}", warn, flatten=chart.flattens_lists)
     fill_namespaces(objects, chart.namespace)
     return [with_repeats_marked(obj, chart.secrets) for obj in objects]
-
-
-def with_repeats_marked(obj: dict[str, Any], secrets: set[str]) -> dict[str, Any]:
-    """Whatever repeats one of a chart's secret values is secret too."""
-
-    def marked(leaf: Any) -> Any:
-        is_text_or_number = type(leaf) in (str, int, float)
-        is_secret = is_text_or_number and (str(leaf) in secrets or hide(secrets, str(leaf)) != str(leaf))
-        return Secret(leaf) if is_secret else leaf
-
-    return dict(map_leaves(obj, marked)) | {key: obj[key] for key in ("apiVersion", "kind")} if secrets else obj
 
 
 class _Files:

@@ -19,7 +19,7 @@ from .._overlays.errors import ManifestError
 from . import components, transforms
 from .census import is_kubernetes, title
 from .errors import RenderError, at
-from .objects import metadata_of, token_of
+from .objects import token_of
 from .provider import Providers, Registration, refuse_unknowns
 from .supplied import remedy
 from .unknowns import Source, stand_in
@@ -79,6 +79,7 @@ class Monitor(mocks.MockMonitor, resource_pb2_grpc.ResourceMonitorStub):
         provider = (request.provider or request.providers.get("kubernetes", "")).rpartition("::")[0]
         urn = self._urn(request.parent, request.type, request.name)
         resource = Registration(request.type, request.name, urn, subject, from_wire(request.object), provider)
+        resource.secret_outputs = request.additionalSecretOutputs
         with _blaming(subject):
             self._admit(resource, request.parent, request.custom, list(request.transforms))
             if request.custom:
@@ -86,6 +87,7 @@ class Monitor(mocks.MockMonitor, resource_pb2_grpc.ResourceMonitorStub):
             else:
                 state = self._construct(resource) if request.remote else {}
         self._states[urn] = state
+        self.secrets |= secret_texts(state)
         id_ = state.get("id", "") if request.custom else ""
         known_id = "" if isinstance(id_, Source) else str(id_)
         response = resource_pb2.RegisterResourceResponse(urn=urn, id=known_id, object=to_wire(state))
@@ -97,6 +99,7 @@ class Monitor(mocks.MockMonitor, resource_pb2_grpc.ResourceMonitorStub):
         with _blaming(subject):
             self._claim(urn)
             resource = Registration(request.type, request.name, urn, subject, from_wire(request.properties))
+            resource.secret_outputs = request.additionalSecretOutputs
             state = self._states[urn] = self._providers.read(resource, request.id)
         self.secrets |= secret_texts(state)
         return resource_pb2.ReadResourceResponse(urn=urn, properties=to_wire(state))
@@ -153,24 +156,21 @@ class Monitor(mocks.MockMonitor, resource_pb2_grpc.ResourceMonitorStub):
         inputs, provider = transforms.transform_resource(
             [*inherited, *self._of_stack], resource.token, resource.name, parent, custom, resource.inputs, provider
         )
-        resource.is_transformed, resource.inputs = inputs != resource.inputs, inputs
+        if inputs != resource.inputs:
+            resource.before_transforms, resource.inputs = resource.inputs, inputs
         resource.provider = provider.rpartition("::")[0]
 
     def _construct(self, component: Registration) -> dict[str, Any]:
         providers = self._providers
         if component.token not in components.COMPONENTS:
             providers.warn(f"{component.subject}: runs in its provider, so any objects that it makes are not rendered")
-            return providers.supplied.complete(component.token, component.name, providers.unknown_outputs(component))
+            return providers.completed(component, providers.unknown_outputs(component))
         prefix = reveal(component.inputs.get("resourcePrefix", component.name))
         references = []
-        for obj in providers.children(component):
-            metadata = reveal(metadata_of(obj))
-            if not metadata.get("name"):
-                raise RenderError(f"a {obj['kind']} in it has no metadata.name")
+        objects = providers.children(component)
+        for obj, name in zip(objects, components.child_names(objects, prefix), strict=True):
             if reveal(component.inputs.get("skipAwait")):
                 obj = merge(obj, {"metadata": {"annotations": {"pulumi.com/skipAwait": "true"}}})
-            name = "/".join(str(metadata[key]) for key in ("namespace", "name") if metadata.get(key))
-            name = f"{prefix}:{name}" if prefix else name
             token = token_of(obj["apiVersion"], obj["kind"])
             urn, subject = self._urn(component.urn, token, name), at(component.subject, title(token, name))
             child = Registration(token, name, urn, subject, obj, component.provider)

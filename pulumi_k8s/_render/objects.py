@@ -42,6 +42,8 @@ class Manifest:
     has_default_namespace: bool = False
     is_checked: bool = False
     """Whether one of our classes has validated it already."""
+    before_transforms: dict[str, Any] | None = None
+    """What that class saw, if `transforms` have changed it since."""
 
     @cached_property
     def shown(self) -> dict[str, Any]:

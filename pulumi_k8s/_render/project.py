@@ -37,6 +37,10 @@ class Project:
     def full_key(self, key: str) -> str:
         return key.replace(":config:", ":", 1) if ":" in key else f"{self.name}:{key}"
 
+    def secret_values(self) -> set[str]:
+        """Those supplied for keys that the project's files encrypt or declare secret."""
+        return {text for key in self.secret_keys if isinstance(text := self.config.get(key), str) and text}
+
     def set_config(self, config: Mapping[str, object]) -> None:
         for key, value in config.items():
             if value is None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,13 +12,15 @@ from .census import Census, is_kubernetes, title
 from .errors import RenderError
 from .existing import REMEDY, Existing
 from .objects import Manifest, as_kubernetes_spells, is_namespaced, metadata_of, spec_of
+from .secrecy import secret_but_for_identity, with_secrets_marked
 from .supplied import Supplied, key_of, remedy
 from .tools import Warn
 from .unknowns import Source, spell_path
-from .values import leaves, merge, opened, reveal
+from .values import conceal, leaves, merge, opened, reveal
 
 _PROVIDER = "pulumi:providers:kubernetes"
 _STACK_REFERENCE = "pulumi:pulumi:StackReference"
+_V1_GROUP = "kubernetes:yaml:ConfigGroup"
 _RELEASE_STATUS = ("appVersion", "chart", "revision", "status", "version")
 
 
@@ -31,7 +34,9 @@ class Registration:
     inputs: dict[str, Any]
     provider: str = ""
     """A URN, or nothing for the default provider."""
-    is_transformed: bool = False
+    before_transforms: dict[str, Any] | None = None
+    """Its inputs as the program gave them, if `transforms` changed them."""
+    secret_outputs: Sequence[str] = ()
 
     @property
     def source(self) -> Source:
@@ -61,7 +66,7 @@ class Providers:
             state = self._release(resource)
         else:
             state = self._object(resource)
-        return self.supplied.complete(resource.token, resource.name, state)
+        return self.completed(resource, state)
 
     def read(self, resource: Registration, id_: str) -> dict[str, Any]:
         if resource.token == _STACK_REFERENCE:
@@ -70,7 +75,13 @@ class Providers:
             state = self._read_object(resource, id_)
         else:
             state = self.unknown_outputs(resource)
-        return self.supplied.complete(resource.token, resource.name, state) | {"id": id_}
+        return self.completed(resource, state) | {"id": id_}
+
+    def completed(self, resource: Registration, state: dict[str, Any]) -> dict[str, Any]:
+        """With what the user supplied, and with `additional_secret_outputs` marked."""
+        secret = set(map(_folded, resource.secret_outputs)) - {"id"}
+        state = self.supplied.complete(resource.token, resource.name, state)
+        return {key: conceal(value) if _folded(key) in secret else value for key, value in state.items()}
 
     def children(self, resource: Registration) -> list[dict[str, Any]]:
         refuse_unknowns(resource.inputs)
@@ -113,24 +124,31 @@ class Providers:
         namespace = self._namespace(resource) if needs_namespace else None
         if namespace:
             metadata["namespace"] = namespace
-        body = states.with_secrets_marked(body)
+        body = with_secrets_marked(body)
         for path, _, _ in leaves(body):
             if path[-1] == SIGNATURE_KEY:
                 raise RenderError(f"{spell_path(path[:-1])} is a resource or an asset, which a manifest cannot hold")
-        is_checked = self.census.is_ours(resource.token, resource.name) and resource.token != components.RELEASE
         self.manifests.append(
             Manifest(
-                body,
+                secret_but_for_identity(body) if self._is_from_secret_yaml(resource) else body,
                 resource.token,
                 resource.urn,
                 resource.subject,
                 resource.provider,
                 is_partial,
-                bool(namespace),
-                is_checked and not resource.is_transformed,
+                has_default_namespace=bool(namespace),
+                is_checked=self._is_ours(resource),
+                before_transforms=reveal(as_kubernetes_spells(resource.before_transforms)),
             )
         )
         return body
+
+    def _is_ours(self, resource: Registration) -> bool:
+        return resource.token != components.RELEASE and self.census.is_ours(resource.token, resource.name)
+
+    def _is_from_secret_yaml(self, resource: Registration) -> bool:
+        is_in_group = resource.urn.endswith(f"{_V1_GROUP}${resource.token}::{resource.name}")
+        return is_in_group and self.census.is_from_secret_text(resource.token, resource.name)
 
     def _release(self, resource: Registration) -> dict[str, Any]:
         for obj in self.children(resource):

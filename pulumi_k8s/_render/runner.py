@@ -25,15 +25,16 @@ from .callbacks import Tasks
 from .census import V3_CHART, Census
 from .errors import RenderError, hide, summarize
 from .existing import Existing
-from .helm import with_repeats_marked
 from .monitor import Engine, Monitor
 from .objects import Manifest, check_duplicates, in_order
 from .project import Project
 from .provider import Providers
+from .secrecy import with_repeats_marked
 from .settle import settle
 from .supplied import Supplied
 from .unknowns import Source, stand_in
 from .validation import validate
+from .values import secret_texts
 
 _THREADS = 64  # a thread waits while a transform runs, and the transform may need another
 
@@ -62,7 +63,9 @@ def render(
     with isolation.own_process(), isolation.program_folder(project.main) if project.main else nullcontext():
         try:
             return _on_a_new_loop(run)
-        except (Exception, SystemExit) as error:
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
             summary = summarize(error, run.tasks.line_of(error))
             safe = summary if isinstance(error, ValidationError) else run.hide(summary)  # that one hides its own
             if safe == summary and not (only_render_errors or isinstance(error, RenderError | SystemExit)):
@@ -112,9 +115,7 @@ class _Run:
         namespace = project.config.get("kubernetes:namespace")
         self._providers = Providers(self._census, supplied, existing, namespace, None, self._engine.warnings.append)
         self._monitor = Monitor(project.name, project.stack, self._providers)
-        self._monitor.secrets |= {
-            text for key in project.secret_keys if isinstance(text := project.config.get(key), str)
-        }
+        self._monitor.secrets |= project.secret_values()
         self._exports: dict[str, Any] = {}
 
     def hide(self, text: str) -> str:
@@ -131,16 +132,20 @@ class _Run:
             # An exception from a callback often quotes the value that it was given.
             given = [apply.output for _, apply in self.tasks.failures if apply]
             self._monitor.secrets |= await failures.secrets_in(given)
+            self._monitor.secrets |= failures.secret_config_in(error)
             await self._mark_chart_secrets()
             raise error
         await self._mark_chart_secrets()
         if self._engine.errors:
             raise RenderError("\n".join(self._engine.errors))
+        for manifest in self._providers.manifests:  # `Config.require` gives a secret as plain text
+            manifest.body = with_repeats_marked(manifest.body, self._project.secret_values())
         manifests = in_order(self._providers.manifests)
         warnings = [*self._engine.warnings, *check_duplicates(manifests), *validate(manifests, read_settings())]
         warnings += [f"outputs[{key!r}] matches nothing in the program" for key in self._providers.supplied.unused()]
         exports = await settle(self._exports)
-        return Rendering(manifests, exports, sorted(warnings), self._engine.notes)
+        self._monitor.secrets |= secret_texts(exports)
+        return Rendering(manifests, exports, sorted(map(self.hide, warnings)), list(map(self.hide, self._engine.notes)))
 
     async def _mark_chart_secrets(self) -> None:
         values = [each.chart_values for each in self._census.resources if each.token == V3_CHART]

@@ -6,8 +6,9 @@ import base64
 from typing import Any
 
 from .objects import as_pulumi_spells, is_namespaced, metadata_of
+from .secrecy import is_secret_kind, with_secrets_marked
 from .unknowns import Source
-from .values import Secret, conceal, map_leaves, merge, opened, reveal
+from .values import Secret, map_leaves, merge, opened, reveal
 
 _SET_BY_SERVER = ("uid", "resourceVersion", "creationTimestamp", "generation", "managedFields")
 _ASSIGNED_IN_SPEC = {
@@ -53,21 +54,6 @@ def state_of_unseen(body: dict[str, Any], fields: set[str], source: Source) -> d
 def as_reported(obj: dict[str, Any]) -> dict[str, Any]:
     state: dict[str, Any] = as_pulumi_spells(with_secrets_marked(obj))
     return state
-
-
-def with_secrets_marked(obj: dict[str, Any]) -> dict[str, Any]:
-    if not is_secret_kind(obj):
-        return obj
-    marked = obj | {key: conceal(obj[key]) for key in ("data", "stringData") if obj.get(key) is not None}
-    annotations = opened(opened(obj.get("metadata") or {}).get("annotations"))
-    copy = "kubectl.kubernetes.io/last-applied-configuration"  # holds the data too
-    if isinstance(annotations, dict) and copy in annotations:
-        return dict(merge(marked, {"metadata": {"annotations": {copy: conceal(annotations[copy])}}}))
-    return marked
-
-
-def is_secret_kind(obj: dict[str, Any]) -> bool:
-    return (obj["apiVersion"], obj["kind"]) == ("v1", "Secret")
 
 
 def id_of(state: dict[str, Any]) -> str | Source:

@@ -20,6 +20,8 @@ _CLUSTER_SETTINGS = ("HELM_KUBE", "HELM_NAMESPACE", "HELM_DEBUG", "KUBERNETES_",
 def decode(text: str | bytes, source: str, warn: Warn, *, flatten: bool = True) -> list[dict[str, Any]]:
     objects = []
     for document in read_documents(text, source):
+        if document.value == {}:  # a template's leftover, which the provider skips
+            continue
         for duplicate in document.duplicate_keys:
             warn(str(duplicate))
         items = [item.value for item in kubernetes_objects(document)]
@@ -48,9 +50,10 @@ def run(command: Sequence[str], *, secrets: Iterable[str] = (), stdin: str = "")
     return done.stdout
 
 
-def kustomize(directory: str, warn: Warn) -> list[dict[str, Any]]:
+def kustomize(directory: str, warn: Warn, *, with_helm: bool) -> list[dict[str, Any]]:
     has_only_kubectl = shutil.which("kubectl") and not shutil.which("kustomize")
     command = ["kubectl", "kustomize"] if has_only_kubectl else ["kustomize", "build"]
     # The provider, too, lets a kustomization load files from outside its folder.
-    printed = run([*command, "--load-restrictor=LoadRestrictionsNone", "--", directory])
+    flags = ["--load-restrictor=LoadRestrictionsNone", *["--enable-helm"] * with_helm]
+    printed = run([*command, *flags, "--", directory])
     return decode(printed, f"the output of kustomize for {directory}", warn)

@@ -21,10 +21,13 @@ def validate(manifests: Iterable[Manifest], settings: Settings) -> Iterator[str]
     for manifest in manifests if settings.mode is not Mode.OFF else ():
         obj = manifest.shown
         token = manifest.token if manifest.is_partial else token_of(obj["apiVersion"], obj["kind"])
-        spec = None if manifest.is_checked else spec_of(token)
+        spec = None if manifest.is_checked and manifest.before_transforms is None else spec_of(token)
         if spec is None:
             continue
         findings, secrets = check_manifest(spec, obj, settings.kube_version)
+        if manifest.is_checked and manifest.before_transforms is not None:  # the class has judged these, or let them be
+            earlier = check_manifest(spec, manifest.before_transforms, settings.kube_version).findings
+            findings = [finding for finding in findings if finding not in earlier]
         secrets |= {path for path, _, is_secret in leaves(manifest.body) if is_secret}
         lines = []
         for finding in findings:

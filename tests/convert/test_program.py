@@ -170,8 +170,7 @@ def test_awkward_objects_come_back(case, convert, style):
     result = convert(text, "--style", style)
     assert code in result.program
     assert message in result.messages if message else not result.messages
-    validation = "warn" if "`render` refuses" in result.messages else "error"
-    assert exact(rendered(result.program, validation)) == exact(read(text))
+    assert exact(rendered(result.program)) == exact(read(text))
 
 
 def test_awkward_objects_need_no_formatting_and_type_check(convert, tmp_path, mypy_cache):

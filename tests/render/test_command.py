@@ -47,13 +47,15 @@ data:
 
 def test_stdout_has_only_manifests_with_secrets_redacted(project):
     command = [sys.executable, "-m", "pulumi_k8s._cli", "render", "--config", "key=a=b"]
-    done = subprocess.run(command, cwd=project(MIXED), capture_output=True, text=True, check=True)
+    folder = project(MIXED + "    import atexit\n    atexit.register(print, 'at exit')")
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True)
     assert done.stdout == MIXED_YAML
     assert done.stderr.splitlines() == [
         "from the program",
         "from a child",
         "warning: secrets are redacted, so do not apply this output; --show-secrets shows them",
         "warning: applied as a whole object, a patch can remove fields; give each its own --field-manager",
+        "at exit",
     ]
 
 
@@ -103,6 +105,11 @@ def test_bad_input_gives_a_short_message_and_no_output(project, cli, program, fi
         status, out, err = cli("app", *arguments, *destination)
         assert (status, out, os.path.exists("out")) == (1, "", False)
         assert err.startswith("error: ") and message in err and len(err.splitlines()) <= 3
+
+
+def test_any_exception_is_a_short_message(project, cli):
+    folder = project("import asyncio\nraise asyncio.CancelledError")
+    assert cli(folder) == (1, "", "error: __main__.py:4: CancelledError\n")
 
 
 def test_a_wrong_config_option_is_not_quoted(project, cli):

@@ -1,16 +1,14 @@
 """YAML, Kustomize and Helm, with the real programs."""
 
 import base64
-import http.server
 import os
 import subprocess
-import threading
-from functools import partial
 
 import pytest
 
 from pulumi_k8s import testing
 from pulumi_k8s.core.v1 import ConfigMap
+from tests.support.files import Quiet, serving
 
 OBJECTS = """
     apiVersion: v1
@@ -116,14 +114,11 @@ def test_kubectl_stands_in_for_kustomize(project, tool_path, monkeypatch):
     assert testing.render(folder).get(ConfigMap, "a", "ns").data == {"key": "value"}
 
 
-class PrivateRepository(http.server.SimpleHTTPRequestHandler):
+class PrivateRepository(Quiet):
     def do_GET(self):
         if self.headers["Authorization"] == "Basic " + base64.b64encode(b"me:hunter2").decode():
             return super().do_GET()
         self.send_error(401)
-
-    def log_message(self, *_):
-        pass
 
 
 def test_helm_sees_no_cluster_and_no_password_on_its_command_line(project, cli, with_tools, tool_path, monkeypatch):
@@ -138,13 +133,45 @@ def test_helm_sees_no_cluster_and_no_password_on_its_command_line(project, cli, 
     (served / "bin/helm").chmod(0o755)
     monkeypatch.setenv("PATH", str(served / "bin"), prepend=os.pathsep)
     monkeypatch.setenv("HELM_KUBETOKEN", "ambient")
-    with http.server.HTTPServer(("127.0.0.1", 0), partial(PrivateRepository, directory=served)) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        repo = f"repo=http://127.0.0.1:{server.server_port}"
+    with serving(served, PrivateRepository) as url:
+        repo = f"repo={url}"
         accepted = cli(folder, "--config", repo, "--config", "password=hunter2")
         refused = cli(folder, "--config", repo, "--config", "password=hunter3")
-        server.shutdown()
     assert "word: say default" in accepted[1]
     assert refused[0] == 1 and "401" in refused[2] and "hunter" not in refused[2]
     calls = (served / "bin/helm.log").read_text().splitlines()
     assert len(calls) == 3 and all(call.startswith("/dev/null ") and "hunter" not in call for call in calls)
+
+
+def test_a_child_is_found_in_the_default_namespace(project):
+    program = """
+        group = k8s.yaml.v2.ConfigFile("g", file="base/objects.yaml")
+        pulumi.export("uid", group.get_resource("v1/ConfigMap", "a", "default").metadata.uid)
+    """
+    result = testing.render(project(program, FILES), outputs={"g:default/a": {"metadata": {"uid": "1"}}})
+    assert (result.exports, result.objects[0]["metadata"]) == ({"uid": "1"}, {"name": "a"})
+
+
+@pytest.mark.parametrize(
+    "chart",
+    [
+        "v4.Chart('r', chart='./chart', post_renderer={'command': 'sed', 'args': ['-e', 's/say default/a, b/']})",
+        "v3.Release('r', chart='./chart', postrender='./edit')",
+    ],
+)
+def test_a_post_renderer_runs(project, with_tools, chart):
+    folder = project(f"k8s.helm.{chart}", FILES | {"edit": "#!/bin/sh\nsed 's/say default/a, b/'"})
+    (folder / "edit").chmod(0o755)
+    assert testing.render(folder).get(ConfigMap, "r").data["word"] == "a, b"
+
+
+def test_a_url_is_downloaded_and_its_token_is_not_quoted(project, cli):
+    folder = project("k8s.yaml.v2.ConfigFile('g', file=pulumi.Config().require('url'))", FILES)
+    with serving(folder) as url:
+        found = cli(folder, "--config", f"url={url}/base/objects.yaml?token=hunter2")
+        status, out, err = cli(folder, "--config", f"url={url}/absent.yaml?token=hunter2")
+    assert found[0] == 0 and "kind: Widget" in found[1]
+    assert (status, out) == (1, "")
+    assert err.startswith(
+        f"error: __main__.py:3: ConfigFile 'g': cannot read {url}/absent.yaml: the server answered 404"
+    )

@@ -1,5 +1,7 @@
 """What a program's resources become."""
 
+from functools import partial
+
 import pulumi
 import pytest
 
@@ -11,7 +13,8 @@ from pulumi_k8s.core.v1 import ConfigMap, ConfigMapPatch, Namespace, Secret
 def crd(scope):
     schema = {"type": "object", "x_kubernetes_preserve_unknown_fields": True}
     return k8s.apiextensions.v1.CustomResourceDefinition(
-        "widgets.example.com",
+        "widgets",
+        metadata={"name": "widgets.example.com"},
         spec={
             "group": "example.com",
             "scope": scope,
@@ -179,3 +182,32 @@ def test_a_program_for_the_official_sdk_renders_and_is_validated():
         testing.render(
             lambda: official.core.v1.ConfigMap("c", data={"a": official.core.v1.Namespace("n").metadata.uid})
         )
+
+
+def test_what_a_deployment_leaves_unchecked_is_rendered():
+    def labelled(args):
+        return pulumi.ResourceTransformResult(args.props | {"metadata": {label: {"a": "b"}}}, args.opts)
+
+    def program(transforms):
+        opts = pulumi.ResourceOptions(transforms=transforms)
+        k8s.apiextensions.CustomResource("custom", "v1", "ConfigMap", opts=opts, newField=1)
+        ConfigMap("typed", opts=opts, **k8s.unchecked({"newField": 1}))
+
+    label = "labels"
+    for transforms in ([], [labelled]):
+        result = testing.render(partial(program, transforms))
+        assert ([obj["newField"] for obj in result.objects], result.warnings) == ([1, 1], [])
+    label = "lables"
+    with pytest.raises(k8s.ValidationError, match=r"is invalid:\n  metadata\.lables[^\n]*$"):
+        testing.render(partial(program, [labelled]))
+
+
+def test_an_invoke_transform_changes_a_functions_arguments():
+    def renamed(args):
+        return pulumi.InvokeTransformResult({"text": args.args["text"].replace("old", "new")}, args.opts)
+
+    def program():
+        pulumi.runtime.register_invoke_transform(renamed)
+        k8s.yaml.ConfigGroup("g", yaml=["{apiVersion: v1, kind: ConfigMap, metadata: {name: old}}"])
+
+    assert [each.metadata.name for each in testing.render(program).get_all(ConfigMap)] == ["new"]

@@ -1,0 +1,59 @@
+"""No way of using a secret brings it to the command's output."""
+
+import pytest
+
+SETTINGS = {
+    "Pulumi.yaml": "name: shop\nconfig: {declared: {type: string, secret: true}}",
+    "outputs.yaml": "made: {private_key: hunter2}",
+}
+SECRET = "pulumi.Config().require_secret('password')"
+YAML = "'{apiVersion: v1, kind: ConfigMap, metadata: {name: c}, data: {key: %s}}'"
+
+
+@pytest.fixture
+def printed(project, cli):
+    def run(program, *arguments):
+        folder = project(program, SETTINGS)
+        status, out, err = cli(folder, "--outputs", folder / "outputs.yaml", *arguments)
+        assert "hunter2" not in out + err
+        return status, out + err
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        f"k8s.yaml.ConfigGroup('g', yaml=[{SECRET}.apply(lambda text: {YAML} % text)])",
+        f"k8s.yaml.v2.ConfigGroup('g', yaml={SECRET}.apply(lambda text: {YAML} % text))",
+        """
+        opts = pulumi.ResourceOptions(additional_secret_outputs=["privateKey"])
+        made = pulumi.CustomResource("tls:index:Key", "made", {"private_key": None, "other": None}, opts)
+        k8s.core.v1.ConfigMap("c", data={"key": made.private_key})
+        """,
+    ],
+    ids=["yaml", "yaml.v2", "additional_secret_outputs"],
+)
+def test_it_is_redacted_in_a_manifest(printed, program):
+    status, text = printed(program, "--config", "password=hunter2")
+    assert status == 0 and "name: c\ndata:\n  key: <secret>\n" in text
+
+
+def test_secret_config_is_redacted_though_it_is_read_as_plain_text(printed):
+    program = "k8s.core.v1.ConfigMap('c', data={'url': 'db://me:' + pulumi.Config().require('declared')})"
+    assert "url: <secret>" in printed(program, "--config", "declared=hunter2")[1]
+
+
+@pytest.mark.parametrize("read", ["require_secret_int", "get_secret_object"])
+def test_a_value_of_the_wrong_type_is_not_quoted(printed, read):
+    status, text = printed(f"pulumi.Config().{read}('password')", "--config", "password={hunter2")
+    assert status == 1 and "__main__.py:3: Configuration 'shop:password' value '<secret>' is not" in text
+
+
+@pytest.mark.parametrize("level", ["info", "warn", "error"])
+def test_logs_hide_it(printed, level):
+    program = f"""
+        k8s.core.v1.Secret("s", string_data={{"a": {SECRET}}})
+        {SECRET}.apply(lambda text: pulumi.log.{level}("using " + text))
+    """
+    assert "using <secret>" in printed(program, "--config", "password=hunter2")[1]
