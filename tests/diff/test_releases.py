@@ -87,7 +87,7 @@ def test_enums_change_only_where_the_sources_say_so(steps):
     assert changed == {("1.34", "1.35", "Toleration.operator"), ("1.34", "1.35", "DeviceTaint.effect")}
 
 
-def test_gaps_in_the_sources_are_no_change(steps):
+def test_status_is_in_every_release(steps):
     assert not [c for changes in steps.values() for c in changes if c.kinds[0].kind == Token("meta/v1", "Status")]
 
 

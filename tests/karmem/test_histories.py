@@ -38,6 +38,15 @@ def test_a_field_keeps_its_slot_while_it_is_away():
     assert newest(*history) == {"Widget": [("M", "[]char"), ("Z", "[]char"), ("A", "[]char")]}
 
 
+def test_a_type_keeps_its_slots_while_it_is_away():
+    structs = newest(
+        {"Widget": {"part": ref("Part")}, "Part": {"z": STRING}},
+        {"Widget": {}},
+        {"Widget": {"part": ref("Part")}, "Part": {"a": STRING, "z": STRING}},
+    )
+    assert structs["Part"] == [("Z", "[]char"), ("A", "[]char")]
+
+
 def test_a_new_type_gets_a_new_slot():
     fields = newest(*({"Widget": {"size": shape}} for shape in (INT32, INT64, INT32)))["Widget"]
     assert fields == [("Size", "int32"), ("HasSize", "bool"), ("Size2", "int64"), ("HasSize2", "bool")]

@@ -35,14 +35,6 @@ def test_each_release_only_appends_to_the_one_before(exports):
         assert_only_appends(older, newer)
 
 
-def test_structs_that_come_back_after_a_gap_only_append(exports):
-    latest = {}
-    for structs in exports.values():
-        assert_only_appends(latest, structs)
-        latest |= structs
-    assert "Status" in exports["1.25"].keys() - exports["1.26"].keys()
-
-
 def test_every_field_of_a_release_has_a_slot(model, exports):
     names = table_names(model, NOTHING)
     for release, structs in exports.items():

@@ -92,6 +92,12 @@ def test_kind_and_its_types():
     ]
 
 
+def test_status_is_a_kind_though_another_group_claims_it():
+    markers = [{"group": group, "version": "v1", "kind": "Status"} for group in ("", "resource.k8s.io")]
+    status = {GVK: markers, "properties": {"metadata": {"$ref": f"#/definitions/{META}"}}}
+    assert Token("meta/v1", "Status") in read({**V2, META.replace("ObjectMeta", "Status"): status}).kinds
+
+
 def test_dialects_agree():
     shared = {name: V3[name] for name in (META, QUANTITY)}
     several = {

@@ -73,6 +73,8 @@ def test_newest_fields(package, place):
         ("events.k8s.io/v1beta1:Event", Lifespan(None, "1.25"), "events.k8s.io/v1 Event", True),
         ("autoscaling/v2beta2:HorizontalPodAutoscaler", Lifespan(None, "1.26"), "autoscaling/v2 ", True),
         ("scheduling.k8s.io/v1alpha1:Workload", Lifespan("1.35", "1.36"), "scheduling.k8s.io/v1beta1 Workload", True),
+        ("resource.k8s.io/v1alpha1:PodScheduling", Lifespan("1.26", "1.27"), "PodSchedulingContext up to 1.31", True),
+        ("meta/v1:Status", Lifespan(), None, False),
         ("core/v1:Namespace", Lifespan(), None, False),
         ("core/v1:Binding", Lifespan(), None, True),
     ],

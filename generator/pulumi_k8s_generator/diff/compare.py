@@ -10,9 +10,7 @@ from ..model.tokens import CORE_GROUP, LIST_META
 from .changes import Change, Difference, Reach
 from .pairs import Pair, Pairs, Visit
 
-# The server's answer to a failed request. It is never applied, and some releases' files leave it out.
-_STATUS = Token("meta/v1", "Status")
-# The model knows only what took a kind's place in the end, which the releases in between may lack.
+# The model names a kind only if the newest release serves it, so it tells of these in words.
 _RENAMED = {"PodScheduling": "PodSchedulingContext"}
 
 
@@ -23,7 +21,7 @@ def compare(old: Package, new: Package, builtin: Package) -> list[Change]:
 
 
 def _kind_changes(old: Package, new: Package) -> Iterator[Change]:
-    for token in sorted((old.kinds.keys() | new.kinds.keys()) - {_STATUS}):
+    for token in sorted(old.kinds.keys() | new.kinds.keys()):
         was, now = old.kinds.get(token), new.kinds.get(token)
         if now is None:
             difference = Difference("kind-removed", True, replacement=_replacement(old.kinds[token], new))
@@ -62,7 +60,7 @@ def _replacement(kind: Kind, new: Package) -> Token | str | None:
 
 def _roots(old: Package, new: Package) -> Iterator[tuple[Token, Visit]]:
     have_list_meta = LIST_META in old.types and LIST_META in new.types
-    for token in sorted((old.kinds.keys() & new.kinds.keys()) - {_STATUS}):
+    for token in sorted(old.kinds.keys() & new.kinds.keys()):
         was, now = old.kinds[token], new.kinds[token]
         yield token, Visit(Pair(Ref(was.type), Ref(now.type)), "", read_only=False)
         if have_list_meta and was.has_list and now.has_list:

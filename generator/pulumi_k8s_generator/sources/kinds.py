@@ -35,7 +35,7 @@ _SUCCESSORS = {
     "AuditSink": "the API server's audit webhook backend",
     "ClusterCIDR": "the controller manager's --cluster-cidr flag, or the network plugin's own address pools",
     "PodPreset": "a mutating admission policy or webhook",
-    "PodScheduling": "ResourceSlices, from which the scheduler allocates devices itself",
+    "PodScheduling": "PodSchedulingContext up to 1.31, and then ResourceSlices",
     "PodSchedulingContext": "ResourceSlices, from which the scheduler allocates devices itself",
     "PodSecurityPolicy": "Pod Security Admission",
     "ResourceClaimParameters": "the requests and config in a ResourceClaim's spec.devices",

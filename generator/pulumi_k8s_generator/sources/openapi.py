@@ -68,16 +68,18 @@ def _marked_token(marker: Node) -> Token:
     return Token.of(marker["group"].text(), marker["version"].text(), marker["kind"].text())
 
 
-def _own_gvk(definition: Node) -> Token | None:
+def _own_gvk(name: str, definition: Node) -> Token | None:
     """None also for DeleteOptions and the like, which every group shares."""
     markers = definition[_GVK].items()
+    if name == f"{_META}.Status":  # 1.26 to 1.30 mark it as a kind of resource.k8s.io too
+        markers = [marker for marker in markers if not marker["group"].text()]
     return _marked_token(markers[0]) if len(markers) == 1 else None
 
 
 class _Reader(SchemaReader):
     def __init__(self, roots: list[Node]) -> None:
         self._definitions = {name: node for root in roots for name, node in definitions(root)}
-        self._gvks = {name: gvk for name, node in self._definitions.items() if (gvk := _own_gvk(node))}
+        self._gvks = {name: gvk for name, node in self._definitions.items() if (gvk := _own_gvk(name, node))}
         self._modules = {name.rpartition(".")[0]: gvk.module for name, gvk in sorted(self._gvks.items())}
         self._modules[_META] = OBJECT_META.module  # its Status is marked as a kind of the core group
         self._lists = {name for name in self._gvks if self._is_list(name)}
