@@ -149,6 +149,22 @@ def test_generating_again_removes_only_generated_files(tmp_path, widget):
     assert files_in(tmp_path / "crds" / "b") == {"notes.txt": b"mine"}
 
 
+def test_a_package_inside_another_is_not_harmed_by_it(tmp_path, widget, error_of):
+    error_of(widget, status=0)
+    error_of(widget, name="crds.more", status=0)
+    before = files_in(tmp_path / "out")
+    error_of(widget, status=0)
+    assert "the module more would shadow out/crds/more" in error_of(widget, "--module", "example.com=more")
+    assert "out/crds/example is a module of another generated package" in error_of(widget, name="crds.example")
+    assert files_in(tmp_path / "out") == before
+
+
+def test_a_field_beside_spec_needs_a_name(tmp_path, error_of):
+    nameless = crd()
+    nameless["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"][""] = TEXT
+    assert 'properties[""]: a field beside spec needs a name' in error_of(save(tmp_path / "a.yaml", nameless))
+
+
 def test_a_written_package_is_not_overwritten(tmp_path, widget, error_of):
     (tmp_path / "out" / "crds").mkdir(parents=True)
     (tmp_path / "out" / "crds" / "__init__.py").write_text("mine = 1")

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from ..disk import MARKER
+from ..disk import MARKER, ROOT_FILE
 from ..model import Package
 from ..model.dump import dump
 from ..model.tokens import PACKAGE
@@ -23,7 +23,7 @@ SHIPPED_MODEL = "_model/schema.json"
 def emit_package(package: Package) -> dict[str, str]:
     """Paths are relative to the package's folder."""
     plan = plan_package(package)
-    files = {"py.typed": f"# {MARKER}\n"}
+    files = {ROOT_FILE: f"# {MARKER}\n"}
     # Without this file, Pulumi would guess a plugin's name from the name of the distribution.
     plugin = {"//": MARKER, "resource": True, "name": PACKAGE, "version": package.plugin_version}
     files["pulumi-plugin.json"] = json.dumps(plugin, indent=2) + "\n"

@@ -34,6 +34,8 @@ class CrdSchemas(SchemaReader):
         token, schema = version.token, _with_all_of(version.schema)
         if schema["type"].text() not in ("", "object"):
             raise schema["type"].error("the top of a schema must be an object")
+        if nameless := schema["properties"][""]:  # Pulumi would send it under its Python name
+            raise nameless.error("a field beside spec needs a name")
         self._keeps_unknown_fields = version.keeps_unknown_fields or not schema
         self._hides_defaults = version.hides_defaults
         type_ = self.object_type(_without_identity(schema), token)
