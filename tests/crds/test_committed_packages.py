@@ -1,5 +1,6 @@
 """The generated packages that the repository holds."""
 
+import hashlib
 import shutil
 from importlib import import_module
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import pulumi_k8s as k8s
-from tests.support.crds import DATA, generate, on_path
+from tests.support.crds import DATA, files_in, generate, on_path
 from tests.support.monitor import run
 
 EXAMPLE = Path(__file__).resolve().parents[2] / "examples" / "custom-resources"
@@ -17,6 +18,12 @@ FROZEN = DATA / "table_format_1"
 
 def test_the_examples_package_is_up_to_date():
     assert generate(EXAMPLE, "crds", EXAMPLE / "crd.yaml", "--check") == 0, "run `make generate`"
+
+
+def test_the_package_of_table_format_1_is_as_it_was_written():
+    content = b"".join(path.encode() + text.replace(b"\r\n", b"\n") for path, text in sorted(files_in(FROZEN).items()))
+    digest = "0313e7abd3bebf7628e21a3009f204d2714aba7faa95184edd848a2782ad67bb"
+    assert hashlib.sha256(content).hexdigest() == digest, "users cannot edit theirs: restore it, and mend the runtime"
 
 
 def test_a_package_of_table_format_1_keeps_working():
