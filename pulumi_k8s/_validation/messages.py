@@ -44,9 +44,12 @@ def spell_place(
 ) -> str:
     """An odd key inside a secret is hidden, as it may hold a value: `{user:hunter2}` is one key in YAML."""
     path = finding.path
-    is_inside = any(len(path) > len(secret) and path[: len(secret)] == secret for secret in secrets)
-    if is_inside and not re.fullmatch(r"\w+" if finding.at_key else r"[-\w./]+", str(path[-1])):
-        return f"{spell_path(path[:-1], type_, given, python=python)}[{REDACTED}]"
+    for depth, step in enumerate(path):
+        is_faulty_key = finding.at_key and depth == len(path) - 1
+        # A stray key at the top of a Secret may be a line of its data that has lost its indentation.
+        is_inside = any(path[:length] in secrets for length in range(1, max(depth, 1) + 1))
+        if is_inside and not re.fullmatch(r"\w+" if is_faulty_key else r"[-\w./]+", str(step)):
+            return f"{spell_path(path[:depth], type_, given, python=python)}[{REDACTED}]"
     return spell_path(path, type_, given, python=python)
 
 

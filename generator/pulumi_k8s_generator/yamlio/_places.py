@@ -82,7 +82,9 @@ class Places:
                 continue
             key = as_key(resolve(event))
             if key in written:
-                shown = f" {key!r}" if len(key) <= _LONGEST_KEY_SHOWN else ""
+                # An odd key may hold a secret value: `{user:hunter2}` is one key.
+                is_plain = len(key) <= _LONGEST_KEY_SHOWN and all(each.isalnum() or each in "-_./" for each in key)
+                shown = f" {key!r}" if is_plain else ""
                 cause = f"duplicate key{shown}, also on line {written[key].line}; only the last value is kept"
                 self.duplicate_keys.append(DuplicateKeyError(self._chunk.source, *position, cause))
             written[key] = node.keys[key] = position
