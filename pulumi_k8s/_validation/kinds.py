@@ -14,6 +14,8 @@ def explain_unknown_kind(roots: Sequence[Table], api_version: str, kind: str) ->
 
     The first of `roots` is the SDK's own.
     """
+    if (api_version, kind) == ("v1", "Status"):  # the server's spelling of what Pulumi calls meta/v1
+        return None
     group = _group(api_version)
     is_custom_group = "." in group  # a CRD's group has a dot
     modules = [

@@ -13,6 +13,8 @@ from .values import UNKNOWN
 if TYPE_CHECKING:
     from .walker import Walker
 
+_SWITCHED_OFF_EARLIER = ("apps/v1beta1", "apps/v1beta2", "extensions/v1beta1")
+
 
 def check_object(
     spec: ResourceSpec,
@@ -67,12 +69,15 @@ def _unexplained(findings: Iterable[Finding], walker: Walker) -> Iterator[Findin
 
 def _check_api_version(spec: ResourceSpec, kube_version: str | None) -> list[Finding]:
     lifespan, what = spec.lifespan, f"{spec.api_version} {spec.kind}"
-    if lifespan is None:
+    if lifespan is None or spec.kind == "Status":  # every release has it, though some leave it out of their OpenAPI
         return []
+    is_switched_off = lifespan.removed == "1.18" and spec.api_version in _SWITCHED_OFF_EARLIER
+    note = ", and has not been served by default since 1.16" * is_switched_off
     if kube_version and (reason := why_absent(lifespan, kube_version)):
-        return [Finding((), f"Kubernetes {kube_version} has no {what}: {reason}", mend=_instead(spec, kube_version))]
+        problem = f"Kubernetes {kube_version} has no {what}: {reason}{note}"
+        return [Finding((), problem, mend=_instead(spec, kube_version))]
     if lifespan.removed:
-        problem = f"{what} {'is' if kube_version else 'was'} removed in Kubernetes {lifespan.removed}"
+        problem = f"{what} {'is' if kube_version else 'was'} removed in Kubernetes {lifespan.removed}{note}"
         return [Finding((), problem, mend=_instead(spec, kube_version), severity=Severity.WARNING)]
     return []
 

@@ -110,6 +110,8 @@ def test_what_a_server_returned_is_fine(validate):
         "stringData: hunter2",
         "stringData: {a:hunter2}",
         "immutable: 2222",
+        "stringData: {a:hunter2, a:hunter2}",
+        "password=hunter2: a",
     ],
 )
 def test_a_secret_is_not_shown(validate, body, format_):
@@ -135,6 +137,9 @@ def test_an_unreadable_input_hides_nothing(validate):
         ("apiVersion: serving.example.com/v1, kind: Service", 0, "serving.example.com/v1 Service: 1"),
         ("apiVersion: 'a:b', kind: 'c:d'", 0, "a:b c:d: 1"),
         ("apiVersion: v1, kind: ConfigMapPatch", 0, "v1 ConfigMapPatch: 1"),
+        ("apiVersion: v1, kind: Status", 0, "0 errors, 0 warnings"),
+        ("apiVersion: extensions/v1beta1, kind: NetworkPolicy", 0, "not been served by default since 1.16"),
+        ("apiVersion: extensions/v1beta1, kind: Ingress", 0, "was removed in Kubernetes 1.22. Use"),
         ("apiVersion: batch/v1beta1, kind: CronJob", 0, "was removed in Kubernetes 1.25"),
     ],
 )
@@ -153,6 +158,8 @@ def test_an_empty_input_is_named(validate):
 def test_a_target_release(validate):
     assert validate(POD + "  hostUsers: false\n", "--kube-version", "1.24")[0] == 1
     assert validate(POD + "  hostUsers: false\n", "--kube-version", "v1.25.3")[0] == 0
+    assert validate("{apiVersion: meta/v1, kind: Status}", "--kube-version", "1.28")[0] == 0
+    assert "since 1.16" in validate("{apiVersion: apps/v1beta2, kind: DaemonSet}", "--kube-version", "1.28")[1]
     assert validate(POD, "--kube-version", "latest")[0] == 2
 
 

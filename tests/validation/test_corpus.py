@@ -63,7 +63,7 @@ def test_the_programs_that_run(cases):
     others = {path.stem: run_file(path) for path in (cases / "mistakes").glob("*.py") if path.stem not in CASES}
     assert others.pop("ignore_changes_snake_case").request("s")["ignoreChanges"] == ["spec.clusterIP"]
     assert [warning.rpartition(" in Kubernetes ")[2] for warning in others.pop("removed_api").warnings] == [
-        "1.18. Use apps/v1 Deployment.",
+        "1.18, and has not been served by default since 1.16. Use apps/v1 Deployment.",
         "1.25. Use batch/v1 CronJob.",
         "1.25. Use Pod Security Admission.",
     ]
