@@ -62,8 +62,7 @@ class Inputs(Mapping[str, Any]):
         """Raises at once, on the user's line, when all is known and nothing that the program adds could mend it."""
         if opts.id is not None or opts.urn is not None:  # only read; but a transformation may have given it props
             self._settings = self._settings._replace(mode=Mode.OFF)
-        is_renamed = any(not isinstance(alias, pulumi.Alias) or alias.name is not ... for alias in opts.aliases or ())
-        if opts.import_ or is_renamed:  # it keeps the name that it has
+        if opts.import_ or any(map(_may_rename, opts.aliases or ())):  # the object keeps the name that it has
             self._auto_name = UNKNOWN
         self._given = given
         self._keys = list(given)
@@ -136,6 +135,11 @@ class Inputs(Mapping[str, Any]):
 
     def _heading(self) -> str:
         return f"{self._caller}: {self._spec.name} {self._name!r}"
+
+
+def _may_rename(alias: object) -> bool:
+    old_name: object = alias.name if isinstance(alias, pulumi.Alias) else alias  # or a URN
+    return old_name is not ...
 
 
 def encode_last(resource: pulumi.Resource, inputs: Inputs, opts: pulumi.ResourceOptions) -> None:

@@ -21,7 +21,7 @@ MAY_BE_ABSENT = frozenset(
         *("ISCSIPersistentVolumeSource.lun", "ISCSIVolumeSource.lun", "LimitRangeSpec.limits"),
         *("PodFailurePolicy.rules", "PreferredSchedulingTerm.preference", "ResourcePool.generation"),
         *("ScaleIOPersistentVolumeSource.secretRef", "ScaleIOVolumeSource.secretRef", "SleepAction.seconds"),
-        *("Sysctl.value", "TokenRequest.audience"),
+        *("Sysctl.value", "TokenRequest.audience", "TypedLocalObjectReference.kind"),
     )
 )
 """The server gives these a default, or is content with Go's zero value."""

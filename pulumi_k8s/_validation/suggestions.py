@@ -83,8 +83,8 @@ def not_a_quantity(value: str, path: Path) -> Finding:
         decimal = f"{number}{'k' if unit == 'K' else unit} or " * (not match[3])
         detail = f"Did you mean {decimal}{number}{unit}i?"
     mend = "Write a number with a suffix such as m, k, M, Mi or Gi."
-    if re.fullmatch(r"\s*(?:[+-]?\.?(?:[KMGTPE]i|[numkMGTP])|[+-]\.?|\.)\s*", value):
-        return Finding(path, "has no digits, and counts as 0", value, mend, severity=Severity.WARNING)
+    if re.fullmatch(r"\s*(?:[+-]?\.?(?:[KMGTPE]i|[numkMGTP]|[eE][+-]?[0-9]+)|[+-]\.?|\.)\s*", value):
+        return Finding(path, "has no number before its suffix, and counts as 0", value, mend, severity=Severity.WARNING)
     return Finding(path, "is not a quantity", value, mend, detail)
 
 
@@ -128,7 +128,8 @@ def is_slip(given: str, known: str) -> bool:
 def _has_stray_characters(given: str, names: Sequence[str]) -> bool:
     """As in `TCP/UDP` or `"Always"`: a known value with something around it that no value of this enum has."""
     word = re.compile(r"[A-Za-z][A-Za-z0-9]*").fullmatch
-    return not word(given) and all(map(word, names)) and any(name in given for name in names)
+    words = [name for name in names if name != "*"]
+    return not word(given) and all(map(word, words)) and any(name in given for name in words)
 
 
 def _redirect(ancestors: Sequence[tuple[str, ObjectType]], key: str, *, python: bool) -> str | None:

@@ -11,11 +11,12 @@ from pulumi_k8s._tables import SDK, table_of
 from pulumi_k8s._validation.exceptions import MAY_BE_ABSENT
 from pulumi_k8s._validation.releases import why_absent
 from tests.support.mutations import changed, mutations
+from tests.support.slips import slips
 from tests.support.verdicts import file_errors, file_findings, sdk_refusal, server_refusal, spec_of, valid_objects
 
 SERVER_RELEASE = "1.34"
 MUTANTS = 3000
-EVERYDAY, RARE = valid_objects("everyday"), valid_objects("rare")
+EVERYDAY, RARE, CHARTS = map(valid_objects, ("everyday", "rare", "charts"))
 
 NOT_CREATED_BY_USERS = {
     # These need a running Pod, or come only through a subresource.
@@ -30,15 +31,20 @@ def ask(server, manifests):
 
 def test_the_objects_that_we_start_from_are_valid(api_server):
     assert len({manifest["kind"] for manifest in EVERYDAY}) >= 25
-    assert set(ask(api_server, EVERYDAY + RARE)) == {None}
-    assert [finding for manifest in EVERYDAY for finding in file_findings(manifest, SERVER_RELEASE)] == []
+    assert set(ask(api_server, EVERYDAY + RARE + CHARTS)) == {None}
+    assert [finding for manifest in EVERYDAY + CHARTS for finding in file_findings(manifest, SERVER_RELEASE)] == []
     assert [finding for manifest in RARE for finding in file_errors(manifest, SERVER_RELEASE)] == []
 
 
-@pytest.mark.parametrize(("objects", "least_caught"), [(EVERYDAY, 0.9), (RARE, 0.8)], ids=["everyday", "rare"])
-def test_mutations(api_server, objects, least_caught):
+@pytest.mark.parametrize(
+    ("objects", "mutate", "least_caught"),
+    # No rule is written from the misses of the last, so that it shows what to expect of other objects.
+    [(EVERYDAY, mutations, 0.9), (RARE, mutations, 0.9), (CHARTS, slips, 0.85)],
+    ids=["everyday", "rare", "held-out"],
+)
+def test_mutations(api_server, objects, mutate, least_caught):
     """Run with -s for the figures in docs/validation.md."""
-    chosen = random.Random(4).sample([each for manifest in objects for each in mutations(manifest)], MUTANTS)
+    chosen = random.Random(4).sample([each for manifest in objects for each in mutate(manifest)], MUTANTS)
     mutants = [make() for _, _, make in chosen]
     refusals = ask(api_server, mutants)
     # The provider names an object that has no name, and so the server judges another object.
@@ -109,7 +115,7 @@ def uses(is_wanted):
     """Every place in the valid objects that has such a field. No such field is left out."""
     found = [
         (place, field, manifest, path, value)
-        for manifest in EVERYDAY + RARE
+        for manifest in EVERYDAY + RARE + CHARTS
         for place, field, path, value in fields_in(manifest, spec_of(manifest).object_type)
         if is_wanted(field)
     ]

@@ -21,7 +21,7 @@ from pulumi_k8s_generator.sources.enums import enum_of
 from tests.support.mutations import changed, mutations, places
 from tests.support.verdicts import file_findings, spec_of, valid_objects
 
-OBJECTS = valid_objects("everyday") + valid_objects("rare")
+OBJECTS = valid_objects("everyday") + valid_objects("rare") + valid_objects("charts")
 
 
 def test_nothing_is_concluded_from_an_unknown():

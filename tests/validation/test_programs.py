@@ -64,6 +64,7 @@ MISTAKES = [
     (deployment(metadata={"creation_timestamp": "2030-01-31"}), "is not a time"),
     (deployment(metadata={"generate_name": "Web-"}), "generate_name: gives a name that is not a valid name"),
     (make(k8s.core.v1.ConfigMap, "My_Config"), "Pulumi names it My_Config-<8 hex digits>"),
+    (make(k8s.apiregistration.v1.APIService, "v1.example.com"), "but its name must be <version>.<group>"),
     (make(k8s.core.v1.Namespace, "n" * 55), "is longer than 63 characters"),
     (make(k8s.core.v1.Service, spec={"type": "NodePort", "ports": [{"port": 1, "node_port": 70000}]}), "node_port"),
     (make(k8s.core.v1.ConfigMapList, items=[{"metadata": {"name": "A"}}]), "items[0].metadata.name: is not a valid"),
@@ -71,6 +72,7 @@ MISTAKES = [
     (make(k8s.apps.v1.DeploymentPatch, metadata={"name": "a"}, spec={"replicas": -1}), "must be at least 0"),
     (make(k8s.apiextensions.CustomResource, api_version="a.b/v1", kind="A", metadata={"labels": {"a": "/"}}), "label"),
     (lambda: deployment(image=f"{unknown()}")(), "Output.format"),
+    (lambda: make(k8s.core.v1.ConfigMap, f"{unknown()}")(), "an Output was formatted into the resource's name"),
     (lambda: deployment(metadata={"namespace": k8s.core.v1.Namespace("n")})(), "Use its .metadata.name"),
     (deployment(pod={"containers": [k8s.core.v1.EnvVarArgs(name="a", value="b")]}), "EnvVarArgs is not a Container"),
 ]
@@ -99,6 +101,8 @@ def test_a_mistake_is_reported_once(refusal, program, expected):
         make(k8s.core.v1.Namespace, "n" * 54),
         make(k8s.core.v1.ConfigMap, "My_Config", metadata={"name": "config"}),
         make(k8s.core.v1.ConfigMap, "My_Config", opts=pulumi.ResourceOptions(import_="default/config")),
+        make(k8s.core.v1.ConfigMap, "My_Config", opts=pulumi.ResourceOptions(aliases=[pulumi.Alias(name="config")])),
+        make(k8s.apiextensions.CustomResource, api_version="user.example.com/v1", kind="A", metadata={"name": "A:b"}),
         make(k8s.storage.v1.CSIDriver),
         make(
             k8s.apps.v1.DeploymentPatch,
@@ -150,6 +154,7 @@ def test_an_output_is_checked_once_it_is_known(refusal):
         lambda secret: deployment(resources={"requests": {"cpu": 9999}, "limits": {"cpu": secret("2222m")}}),
         lambda secret: deployment(spec={"selector": {"match_labels": secret({"app": "hunter2"})}}),
         lambda secret: deployment(metadata=secret({"labels": {"user:hunter2": "a"}})),
+        lambda secret: deployment(pod={"security_context": secret({"a:hunter2": {"b": b""}})}),
         lambda secret: deployment(metadata={"name": secret("hunter2!")}),
         lambda _: make(k8s.core.v1.Secret, string_data={"pin": 2222}),
         lambda _: make(k8s.core.v1.SecretList, items=[{"metadata": {"name": "a"}, "string_data": {"pin": 2222}}]),
@@ -164,6 +169,11 @@ def test_a_secret_is_checked_and_not_shown(refusal, program):
 def test_a_value_that_may_be_new_only_warns():
     (warning,) = run(deployment(image_pull_policy="IfChanged")).warnings
     assert "Always, IfNotPresent, Never" in warning
+
+
+def test_a_service_name_that_only_some_clusters_take():
+    (warning,) = run(make(k8s.core.v1.Service, "1st")).warnings
+    assert "Pulumi names it 1st-<8 hex digits>, which starts with a digit" in warning
 
 
 def test_modes(refusal, monkeypatch):

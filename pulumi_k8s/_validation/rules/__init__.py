@@ -24,7 +24,7 @@ _PARTS_BY_KIND = {
     "ReplicationController": ("workloads", *_PODS),
     "Service": ("services",),
     "Endpoints": ("services",),
-    "PersistentVolume": ("volumes",),
+    "PersistentVolume": ("storage", "volumes", "pods"),
     "PersistentVolumeClaim": ("volumes",),
 }
 _PARTS_BY_GROUP = {
@@ -33,17 +33,20 @@ _PARTS_BY_GROUP = {
     "apiregistration": ("extending",),
     "apps": ("workloads", *_PODS),
     "autoscaling": ("scaling",),
-    "batch": ("workloads", *_PODS),
-    "coordination": ("cluster",),
+    "batch": ("jobs", *_PODS),
+    "coordination": ("leases",),
     "core": ("cluster", "quotas"),
     "discovery": ("services",),
+    "events": ("events",),
     "extensions": ("workloads", "networking", *_PODS),
+    "flowcontrol": ("flows",),
     "networking": ("networking",),
     "node": ("cluster",),
     "policy": ("scaling",),
     "rbac": ("access",),
+    "resource": ("devices",),
     "scheduling": ("cluster",),
-    "storage": ("volumes",),
+    "storage": ("storage", "volumes"),
 }
 
 

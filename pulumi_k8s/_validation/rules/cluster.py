@@ -1,20 +1,17 @@
-"""Configuration, quotas, nodes, and other small kinds."""
+"""ConfigMaps and Secrets, nodes, and priority and runtime classes."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
 from ..findings import Finding
-from .kit import NOT_NEGATIVE, POSITIVE, Object, Rule, at, entries, get, is_number, missing, rule, rules, when
+from .kit import Object, Rule, at, entries, get, is_number, missing, rule, rules, when
 from .metadata import size_of
-from .syntax import AMOUNT, CIDR, DNS_LABEL, FILE_KEY, LABEL_VALUE, LABELS, QUALIFIED_NAME, text
+from .syntax import AMOUNT, CIDR, DNS_LABEL, FILE_KEY, LABEL_VALUE, LABELS, QUALIFIED_NAME
 
 _MOST_BYTES = 1024 * 1024
 _HIGHEST_USER_PRIORITY = 1_000_000_000
 _KEYS = entries(FILE_KEY)
-_MICRO_TIME = text(
-    "a time with microseconds", r".*[.,][0-9]{6}(Z|[-+].*)", "Write six decimals, as in 2030-01-31T12:00:00.000000Z."
-)
 
 
 def _holds(*keys: str) -> Rule:
@@ -66,9 +63,6 @@ RULES = {
     ),
     "NodeSpec": rules(podCIDRs=CIDR),
     "Taint": rules(key=QUALIFIED_NAME, value=LABEL_VALUE),
-    "LeaseSpec": rules(
-        leaseDurationSeconds=POSITIVE, leaseTransitions=NOT_NEGATIVE, acquireTime=_MICRO_TIME, renewTime=_MICRO_TIME
-    ),
     "PriorityClass": rules(_user_priority),
     "RuntimeClass": rules(at("scheduling.nodeSelector", LABELS), handler=DNS_LABEL),
     "Overhead": rules(podFixed=entries(QUALIFIED_NAME, AMOUNT)),

@@ -97,6 +97,8 @@ RULES = {
     "ContainerResizePolicy": rules(
         resourceName=known("cpu", "memory"), restartPolicy=known("NotRequired", "RestartContainer")
     ),
+    "ContainerRestartRule": rules(action=known("Restart", "RestartAllContainers")),
+    "ContainerRestartRuleOnExitCodes": rules(operator=known("In", "NotIn")),
     "EnvVar": rules(at_most_one("value", "valueFrom"), name=_ENV_NAME),
     "EnvVarSource": rules(exactly_one("configMapKeyRef", "secretKeyRef", "fieldRef", "resourceFieldRef", "fileKeyRef")),
     "EnvFromSource": rules(exactly_one("configMapRef", "secretRef"), prefix=_ENV_NAME),
@@ -107,6 +109,7 @@ RULES = {
     "ObjectFieldSelector": rules(
         apiVersion=only("v1"), fieldPath=lambda path: None if "[" in str(path) else _POD_FIELD(path)
     ),
+    "FileKeySelector": rules(volumeName=DNS_LABEL),
     "Probe": rules(
         exactly_one("exec", "httpGet", "tcpSocket", "grpc"),
         initialDelaySeconds=NOT_NEGATIVE,
@@ -125,5 +128,6 @@ RULES = {
     "ResourceRequirements": rules(_requests_within_limits, limits=_RESOURCES, requests=_RESOURCES),
     "SecurityContext": rules(_privileged_escalates, runAsUser=USER_ID, runAsGroup=USER_ID),
     "SeccompProfile": rules(when("type", ("RuntimeDefault", "Unconfined"), forbids("localhostProfile"))),
+    "AppArmorProfile": rules(when("type", ("Localhost",), needs("localhostProfile"))),
     "VolumeMount": rules(at_most_one("subPath", "subPathExpr"), subPath=RELATIVE_PATH, subPathExpr=RELATIVE_PATH),
 }

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ..findings import Finding, Path
-from .extending import named_after
-from .kit import Object, first_of, get, is_unset, known, missing, objects_in, rule, rules, unique
+from .extending import LOWER_CASE_NAME, named_after
+from .kit import Object, first_of, get, is_unset, known, missing, needs, objects_in, rule, rules, unique
+from .names import NAMED_AFTER_SPEC
 from .syntax import SUBDOMAIN, text
 
 _DOMAIN = first_of(SUBDOMAIN, text("a domain", r".*\..*", "It needs at least one dot."))
 _KIND = text("a kind's name", r"[A-Za-z]([-A-Za-z0-9]*[A-Za-z0-9])?", "Use letters and digits.", 63)
-_NAME = text("a valid name", r"[a-z]([-a-z0-9]*[a-z0-9])?", "Use lower-case letters, digits and '-'.", 63)
 _TYPE = known("array", "boolean", "integer", "number", "object", "string")
 # A program's wire form has these with underscores.
 _NEED_NO_TYPE = [
@@ -54,15 +54,26 @@ def _has_types(schema: object, path: Path) -> Iterator[Finding]:
 
 RULES = {
     "CustomResourceDefinition": rules(
-        named_after(("spec", "names", "plural"), ("spec", "group"), "<plural>.<group>"), _versions_have_schemas
+        named_after(("spec", "names", "plural"), ("spec", "group"), NAMED_AFTER_SPEC["CustomResourceDefinition"]),
+        _versions_have_schemas,
     ),
     "CustomResourceDefinitionSpec": rules(
         _one_storage_version, unique("name", "versions"), group=_DOMAIN, scope=known("Cluster", "Namespaced")
     ),
     "CustomResourceDefinitionNames": rules(
-        plural=_NAME, singular=_NAME, shortNames=_NAME, categories=_NAME, kind=_KIND, listKind=_KIND
+        plural=LOWER_CASE_NAME,
+        singular=LOWER_CASE_NAME,
+        shortNames=LOWER_CASE_NAME,
+        categories=LOWER_CASE_NAME,
+        kind=_KIND,
+        listKind=_KIND,
     ),
-    "CustomResourceDefinitionVersion": rules(name=_NAME),
+    "CustomResourceDefinitionVersion": rules(name=LOWER_CASE_NAME),
     "CustomResourceColumnDefinition": rules(type=known("boolean", "date", "integer", "number", "string")),
     "CustomResourceConversion": rules(strategy=known("None", "Webhook")),
+    "WebhookConversion": rules(needs("clientConfig"), conversionReviewVersions=LOWER_CASE_NAME),
+    "CustomResourceSubresourceScale": rules(
+        specReplicasPath=text("a path in the spec", r"(?s)\.spec\..*", "Start it with .spec."),
+        statusReplicasPath=text("a path in the status", r"(?s)\.status\..*", "Start it with .status."),
+    ),
 }

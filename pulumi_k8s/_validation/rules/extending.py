@@ -17,47 +17,63 @@ from .kit import (
     unique,
     when,
 )
-from .syntax import PORT, QUALIFIED_NAME, SUBDOMAIN, text
+from .names import NAMED_AFTER_SPEC
+from .syntax import PATH_SEGMENT, PORT, QUALIFIED_NAME, SUBDOMAIN, text
 
 _WEBHOOK_NAME = first_of(
     SUBDOMAIN, text("a fully qualified name", r".*\..*\..*", "Use three parts or more, as in check.example.com.")
 )
+LOWER_CASE_NAME = text("a valid name", r"[a-z]([-a-z0-9]*[a-z0-9])?", "Use lower-case letters, digits and '-'.", 63)
 
 
 def named_after(first: tuple[str, ...], second: tuple[str, ...], spelt: str) -> Rule:
     def check(value: Object) -> list[Finding] | None:
         name, start, end = get(value, "metadata", "name"), get(value, *first), get(value, *second)
-        if isinstance(name, str) and isinstance(start, str) and isinstance(end, str) and name != f"{start}.{end}":
-            problem, detail = f"must be {spelt}", f"That is {start}.{end}."
-            return [Finding(("metadata", "name"), problem, name, detail=detail, related=(first, second))]
-        return None
+        if not (name and isinstance(name, str) and isinstance(start, str) and isinstance(end, str)):
+            return None
+        wanted = start + "." + end  # an f-string would spell out an Enum's member
+        finding = Finding(("metadata", "name"), f"must be {spelt}", name, detail=f"That is {wanted}.")
+        return None if name == wanted else [finding._replace(related=(first, second))]
 
     return check
 
 
 _CONFIGURATION = rules(when("apiVersion", ("admissionregistration.k8s.io/v1",), unique("name", "webhooks")))
-_WEBHOOK = {"name": _WEBHOOK_NAME, "timeoutSeconds": between(1, 30)}
+_WEBHOOK = {"name": _WEBHOOK_NAME, "timeoutSeconds": between(1, 30), "admissionReviewVersions": LOWER_CASE_NAME}
+_CONDITIONS_DIFFER = unique("name", "matchConditions")
+_REINVOCATION = known("Never", "IfNeeded")
+_HAS_RESOURCE_RULES = needs("matchConstraints.resourceRules")
 _OPERATIONS = rules(
     needs("apiGroups", "apiVersions", "operations", "resources"), scope=known("*", "Cluster", "Namespaced")
 )
 
 RULES = {
-    "APIService": rules(named_after(("spec", "version"), ("spec", "group"), "<version>.<group>")),
+    "APIService": rules(named_after(("spec", "version"), ("spec", "group"), NAMED_AFTER_SPEC["APIService"])),
     "APIServiceSpec": rules(groupPriorityMinimum=between(1, 20000), versionPriority=between(1, 1000)),
     "MutatingWebhookConfiguration": _CONFIGURATION,
     "ValidatingWebhookConfiguration": _CONFIGURATION,
-    "MutatingWebhook": rules(**_WEBHOOK, reinvocationPolicy=known("Never", "IfNeeded")),
-    "ValidatingWebhook": rules(**_WEBHOOK),
+    "MutatingWebhook": rules(_CONDITIONS_DIFFER, **_WEBHOOK, reinvocationPolicy=_REINVOCATION),
+    "ValidatingWebhook": rules(_CONDITIONS_DIFFER, **_WEBHOOK),
     "WebhookClientConfig": rules(
         exactly_one("url", "service"), url=text("an https URL", r"(?is)https://.+", "Start it with https://.")
     ),
     "ServiceReference": rules(port=PORT),
     "RuleWithOperations": _OPERATIONS,
     "NamedRuleWithOperations": _OPERATIONS,
-    "ParamRef": rules(parameterNotFoundAction=known("Allow", "Deny")),
+    "ParamRef": rules(name=PATH_SEGMENT, parameterNotFoundAction=known("Allow", "Deny")),
     "MatchCondition": rules(name=QUALIFIED_NAME),
     "ValidatingAdmissionPolicySpec": rules(
-        at_least_one("validations", "auditAnnotations"), needs("matchConstraints.resourceRules")
+        at_least_one("validations", "auditAnnotations"), _HAS_RESOURCE_RULES, unique("key", "auditAnnotations")
     ),
+    "AuditAnnotation": rules(key=QUALIFIED_NAME),
+    "Variable": rules(name=text("a CEL identifier", r"[A-Za-z_][A-Za-z0-9_]*", "Use letters, digits and '_'.")),
+    "MutatingAdmissionPolicySpec": rules(
+        needs("mutations", "reinvocationPolicy"), _HAS_RESOURCE_RULES, reinvocationPolicy=_REINVOCATION
+    ),
+    "Mutation": rules(
+        when("patchType", ("ApplyConfiguration",), needs("applyConfiguration.expression")),
+        when("patchType", ("JSONPatch",), needs("jsonPatch.expression")),
+    ),
+    "MutatingAdmissionPolicyBindingSpec": rules(needs("policyName"), policyName=SUBDOMAIN),
     "ValidatingAdmissionPolicyBindingSpec": rules(policyName=SUBDOMAIN),
 }

@@ -213,6 +213,15 @@ def only(*values: object) -> Rule:
     )
 
 
+def any_case(then: Rule) -> Rule:
+    """For text that the server puts in lower case before it judges it."""
+    return lambda value: (
+        [finding._replace(value=value) for finding in found]
+        if isinstance(value, str) and (found := then(value.lower()))
+        else None
+    )
+
+
 def entries(keys: Rule | None = None, values: Rule | None = None) -> Rule:
     def check(mapping: object) -> list[Finding]:
         findings: list[Finding] = []

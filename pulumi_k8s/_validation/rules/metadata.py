@@ -3,17 +3,11 @@
 from __future__ import annotations
 
 from ..findings import Finding
-from .kit import Object, entries, forbids, known, needs, objects_in, rules, when
+from .kit import Object, any_case, entries, forbids, known, needs, objects_in, rules, when
 from .syntax import LABEL_VALUE, LABELS, QUALIFIED_NAME
 
 _MOST_ANNOTATION_BYTES = 256 * 1024
-
-
-def _annotation_key(key: str) -> list[Finding]:
-    return list(QUALIFIED_NAME(key.lower()) or ())
-
-
-_annotation_keys = entries(_annotation_key)
+_annotation_keys = entries(any_case(QUALIFIED_NAME))
 
 
 def _annotations(value: object) -> list[Finding]:

@@ -7,28 +7,38 @@ from typing import Any
 
 from ..._tables import SDK, ResourceSpec
 from ..findings import Finding, Severity
-from .kit import Rule, get, is_unset, missing
+from ..scalars import check_scalar
+from .kit import Rule, first_of, get, is_unset, missing
 from .syntax import ADDRESS, DNS_LABEL, PATH_SEGMENT, QUALIFIED_NAME, SUBDOMAIN, subdomain
 
 _PULUMI_SUFFIX = "-0a1b2c3d"
 _MOST_GENERATED_FROM = 58
 """The server cuts `generateName` to this length, and adds five characters."""
 
+NAMED_AFTER_SPEC = {"APIService": "<version>.<group>", "CustomResourceDefinition": "<plural>.<group>"}
+
+
+def _starts_with_letter(name: object) -> list[Finding] | None:
+    if isinstance(name, str) and name[:1].isdigit():
+        problem = "starts with a digit, and only clusters with RelaxedServiceNameValidation accept that"
+        return [Finding((), problem, name, "Start it with a letter.", severity=Severity.WARNING)]
+    return None
+
+
 _NAMES: dict[str, Rule] = {
-    **dict.fromkeys(("Namespace", "Service", "StatefulSet"), DNS_LABEL),
+    **dict.fromkeys(("Namespace", "StatefulSet"), DNS_LABEL),
+    "Service": first_of(DNS_LABEL, _starts_with_letter),
     **dict.fromkeys(
         (
-            *(
-                "ConfigMap",
-                "ControllerRevision",
-                "CSIDriver",
-                "CSINode",
-                "CSIStorageCapacity",
-                "CustomResourceDefinition",
-            ),
+            *("ConfigMap", "ControllerRevision", "CSIDriver", "CSINode", "CSIStorageCapacity"),
             *("DaemonSet", "Deployment", "DeviceClass", "DeviceTaintRule", "Endpoints", "EndpointSlice", "FlowSchema"),
-            *("HorizontalPodAutoscaler", "Ingress", "IngressClass", "Job", "Lease", "LimitRange"),
-            *("MutatingAdmissionPolicy", "MutatingAdmissionPolicyBinding", "MutatingWebhookConfiguration"),
+            *("CustomResourceDefinition", "HorizontalPodAutoscaler", "Ingress", "IngressClass", "Job", "Lease"),
+            *(
+                "LimitRange",
+                "MutatingAdmissionPolicy",
+                "MutatingAdmissionPolicyBinding",
+                "MutatingWebhookConfiguration",
+            ),
             *("NetworkPolicy", "Node", "PersistentVolume", "PersistentVolumeClaim", "Pod", "PodTemplate"),
             *("PriorityClass", "PriorityLevelConfiguration", "ReplicaSet", "ReplicationController", "ResourceClaim"),
             *("ResourceClaimTemplate", "ResourceQuota", "ResourceSlice", "RuntimeClass", "Secret", "ServiceAccount"),
@@ -49,9 +59,16 @@ def check_identity(spec: ResourceSpec, wire: dict[str, Any], resource_name: obje
     """`resource_name` is what Pulumi would make a name from: UNKNOWN if we cannot tell, and None if nothing does."""
     if "metadata" not in spec.inputs.by_wire or spec.kind == "Status":
         return
-    name, prefix, namespace, finalizers = (
-        get(wire, "metadata", key) for key in ("name", "generateName", "namespace", "finalizers")
-    )
+    yield from _check_name(spec, wire, resource_name)
+    namespace, finalizers = get(wire, "metadata", "namespace"), get(wire, "metadata", "finalizers")
+    if spec.namespaced and namespace:
+        yield from (finding.under(("metadata", "namespace")) for finding in DNS_LABEL(namespace) or ())
+    for index, finalizer in enumerate(finalizers if type(finalizers) is list else ()):
+        yield from (finding.under(("metadata", "finalizers", index)) for finding in QUALIFIED_NAME(finalizer) or ())
+
+
+def _check_name(spec: ResourceSpec, wire: dict[str, Any], resource_name: object) -> Iterator[Finding]:
+    name, prefix = get(wire, "metadata", "name"), get(wire, "metadata", "generateName")
     rule = _rule_for(spec, wire)
     if not is_unset(name):
         yield from (finding.under(("metadata", "name")) for finding in rule(name) or ())
@@ -59,20 +76,25 @@ def check_identity(spec: ResourceSpec, wire: dict[str, Any], resource_name: obje
         yield Finding((), "a Patch needs metadata.name", mend="It names the object to change.", may_be_mended=True)
     elif isinstance(prefix, str) and prefix:
         for finding in rule(f"{prefix[:_MOST_GENERATED_FROM]}x1y2z") or ():
-            yield Finding(("metadata", "generateName"), f"gives a name that {finding.problem}", prefix, finding.mend)
+            problem = f"gives a name that {finding.problem}"
+            yield finding._replace(path=("metadata", "generateName"), problem=problem, value=prefix)
     elif is_unset(prefix) and resource_name is None and spec.kind != "LimitRange":  # the server names one itself
         yield missing("metadata.name")
     elif is_unset(prefix) and isinstance(resource_name, str):
+        yield from _check_auto_name(spec, resource_name, rule)
+
+
+def _check_auto_name(spec: ResourceSpec, resource_name: str, rule: Rule) -> Iterator[Finding]:
+    made = f"Pulumi names it {resource_name}-<8 hex digits>"
+    if spec.table.package == SDK and (form := NAMED_AFTER_SPEC.get(spec.kind)):
+        yield Finding((), f"{made}, but its name must be {form}", mend="Set metadata.name.", may_be_mended=True)
+    elif check_scalar(resource_name, None, ()):
+        mend = "That takes only a plain string. Give the Output as metadata.name."
+        yield Finding((), "an Output was formatted into the resource's name", mend=mend, may_be_mended=True)
+    else:
         for finding in rule(resource_name + _PULUMI_SUFFIX) or ():
-            problem = f"Pulumi names it {resource_name}-<8 hex digits>, which {finding.problem}"
-            yield Finding((), problem, mend=f"{finding.mend} Or set metadata.name.", may_be_mended=True)
-    if spec.namespaced and namespace:
-        yield from (finding.under(("metadata", "namespace")) for finding in DNS_LABEL(namespace) or ())
-    for index, finalizer in enumerate(finalizers if type(finalizers) is list else ()):
-        yield from (finding.under(("metadata", "finalizers", index)) for finding in QUALIFIED_NAME(finalizer) or ())
-    if rule is DNS_LABEL and spec.kind == "Service" and isinstance(name, str) and name[:1].isdigit():
-        problem = "starts with a digit, which only clusters with RelaxedServiceNameValidation accept"
-        yield Finding(("metadata", "name"), problem, name, severity=Severity.WARNING)
+            problem, mend = f"{made}, which {finding.problem}", f"{finding.mend} Or set metadata.name."
+            yield Finding((), problem, mend=mend, severity=finding.severity, may_be_mended=True)
 
 
 def _rule_for(spec: ResourceSpec, wire: dict[str, Any]) -> Rule:

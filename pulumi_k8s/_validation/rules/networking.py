@@ -13,6 +13,7 @@ RULES = {
     "IngressTLS": rules(hosts=HOST, secretName=SUBDOMAIN),
     "HTTPIngressPath": rules(when("pathType", ("Exact", "Prefix"), needs("path")), path=ABSOLUTE_PATH),
     "IngressBackend": rules(exactly_one("service", "resource", formerly=("serviceName",))),
+    "TypedLocalObjectReference": rules(needs("kind")),
     "IngressServiceBackend": rules(needs("port"), name=DNS_LABEL),
     "ServiceBackendPort": rules(at_least_one("name", "number"), name=PORT_NAME, number=PORT_OR_ZERO),
     "IngressClassSpec": rules(needs("controller"), controller=_CONTROLLER),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .kit import NOT_NEGATIVE, POSITIVE, at_least_one, at_most_one, between, known, needs, not_above, rules, when
-from .syntax import PATH_SEGMENT, UP_TO_ALL
+from .syntax import ABOVE_ZERO, DNS_LABEL, PATH_SEGMENT, UP_TO_ALL
 
 _SOURCES = {
     "ContainerResource": "containerResource",
@@ -28,7 +28,11 @@ RULES = {
         at_least_one("averageUtilization", "averageValue", "value"),
         type=known("Utilization", "Value", "AverageValue"),
         averageUtilization=POSITIVE,
+        averageValue=ABOVE_ZERO,
+        value=ABOVE_ZERO,
     ),
+    "MetricIdentifier": rules(name=PATH_SEGMENT),
+    "ContainerResourceMetricSource": rules(container=DNS_LABEL),
     "HPAScalingRules": rules(stabilizationWindowSeconds=between(0, 3600), selectPolicy=known("Max", "Min", "Disabled")),
     "HPAScalingPolicy": rules(type=known("Pods", "Percent"), value=POSITIVE, periodSeconds=between(1, 1800)),
     "PodDisruptionBudgetSpec": rules(

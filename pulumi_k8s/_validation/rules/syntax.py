@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from ..findings import Finding
-from .kit import Rule, between, entries, first_of, is_number
+from .kit import Rule, any_case, between, entries, first_of, is_number
 
 _LABEL = r"[a-z0-9]([-a-z0-9]*[a-z0-9])?"
 _SUBDOMAIN = rf"{_LABEL}(\.{_LABEL})*"
@@ -69,6 +69,11 @@ def _amount_not_negative(value: object) -> list[Finding] | None:
     return [Finding((), "must not be negative", value)] if (amount(value) or 0) < 0 else None
 
 
+def _amount_above_zero(value: object) -> list[Finding] | None:
+    thousandths = amount(value)
+    return [Finding((), "must be above zero", value)] if thousandths is not None and thousandths <= 0 else None
+
+
 def _is_address(value: str) -> bool:
     import ipaddress
 
@@ -92,6 +97,7 @@ def _is_qualified(value: str) -> bool:
 
 DNS_LABEL = dns_label()
 SUBDOMAIN = subdomain()
+DRIVER_NAME = any_case(subdomain(63))
 HOST = text(
     "a host name", rf"(\*\.)?{_SUBDOMAIN}", "Use a lower-case DNS name, which may start with '*.', and no port.", 253
 )
@@ -126,3 +132,4 @@ PORT_OR_NAME = first_of(PORT, PORT_NAME)
 COUNT_OR_PERCENT = first_of(between(0), text("a percentage", r"[0-9]+%", 'Write "25%", or a number without quotes.'))
 UP_TO_ALL = first_of(COUNT_OR_PERCENT, text("at most 100%", r"0*(100|[0-9]{1,2})%", ""))
 AMOUNT = _amount_not_negative
+ABOVE_ZERO = _amount_above_zero

@@ -1,14 +1,17 @@
-"""Volumes, claims and storage classes."""
+"""A pod's volumes, and claims."""
 
 from __future__ import annotations
 
-from ..findings import Finding
-from .kit import Object, at, at_most_one, between, exactly_one, inside, is_set, known, needs, only, rules
-from .syntax import ABSOLUTE_PATH, AMOUNT, DNS_LABEL, QUALIFIED_NAME, RELATIVE_PATH, SUBDOMAIN, amount, text
+from collections.abc import Iterator
+
+from ..findings import Finding, Severity
+from .kit import Object, at, at_most_one, between, exactly_one, get, is_unset, known, needs, rule, rules
+from .syntax import ABOVE_ZERO, ABSOLUTE_PATH, AMOUNT, DNS_LABEL, DRIVER_NAME, RELATIVE_PATH, SUBDOMAIN, text
 
 _MODE = between(0, 0o777, "File modes are octal: write 0o644 in Python, and 0644 in YAML.")
 _NO_WAY_UP = text("a path without '..'", lambda path: ".." not in path.split("/"), "")
-_SHARED_SOURCES = (
+ISCSI = rules(lun=between(0, 255), iqn=text("an iSCSI name", r"(?s)(iqn|eui|naa).*", "Start it with iqn, eui or naa."))
+SHARED_SOURCES = (
     *("awsElasticBlockStore", "azureDisk", "azureFile", "cephfs", "cinder", "csi", "fc", "flexVolume", "flocker"),
     *("gcePersistentDisk", "glusterfs", "hostPath", "iscsi", "nfs", "photonPersistentDisk", "portworxVolume"),
     *("quobyte", "rbd", "scaleIO", "storageos", "vsphereVolume"),
@@ -19,17 +22,20 @@ _POD_SOURCES = (
 )
 
 
-def _above_zero(size: object) -> list[Finding] | None:
-    thousandths = amount(size)
-    return [Finding((), "must be above zero", size)] if thousandths is not None and thousandths <= 0 else None
-
-
-def _local_needs_node(volume: Object) -> list[Finding]:
-    return list(needs("nodeAffinity")(volume) or ()) if is_set(volume.get("local")) else []
+@rule
+def _sources_agree(claim: Object) -> Iterator[Finding]:
+    for key in ("kind", "name"):
+        old, new = get(claim, "dataSource", key), get(claim, "dataSourceRef", key)
+        if isinstance(old, str) and isinstance(new, str) and old != new:
+            problem = "differs from that of `dataSourceRef`"
+            yield Finding(("dataSource", key), problem, old, "Keep one of the two.", related=(("dataSourceRef", key),))
+    source = claim.get("dataSource")
+    if type(source) is dict and is_unset(source.get("kind")):
+        yield Finding(("dataSource",), "has no `kind`, so the server ignores it", severity=Severity.WARNING)
 
 
 RULES = {
-    "Volume": rules(at_most_one(*_POD_SOURCES, *_SHARED_SOURCES), name=DNS_LABEL),
+    "Volume": rules(at_most_one(*_POD_SOURCES, *SHARED_SOURCES), name=DNS_LABEL),
     "ConfigMapVolumeSource": rules(needs("name"), defaultMode=_MODE),
     "SecretVolumeSource": rules(needs("secretName"), defaultMode=_MODE),
     "DownwardAPIVolumeSource": rules(defaultMode=_MODE),
@@ -38,29 +44,20 @@ RULES = {
     "ConfigMapProjection": rules(needs("name")),
     "SecretProjection": rules(needs("name")),
     "ServiceAccountTokenProjection": rules(expirationSeconds=between(600, 2**32), path=RELATIVE_PATH),
+    "PodCertificateProjection": rules(
+        keyType=known("RSA3072", "RSA4096", "ECDSAP256", "ECDSAP384", "ECDSAP521", "ED25519")
+    ),
     "KeyToPath": rules(path=RELATIVE_PATH, mode=_MODE),
     "EmptyDirVolumeSource": rules(sizeLimit=AMOUNT),
     "EphemeralVolumeSource": rules(needs("volumeClaimTemplate")),
     "HostPathVolumeSource": rules(path=_NO_WAY_UP),
+    "CSIVolumeSource": rules(driver=DRIVER_NAME),
+    "ISCSIVolumeSource": ISCSI,
     "NFSVolumeSource": rules(path=ABSOLUTE_PATH),
     "PersistentVolumeClaimSpec": rules(
+        _sources_agree,
         needs("accessModes", "resources.requests.storage"),
-        at("resources.requests.storage", _above_zero),
+        at("resources.requests.storage", ABOVE_ZERO),
         storageClassName=SUBDOMAIN,
-    ),
-    "PersistentVolume": rules(
-        inside("spec", exactly_one("local", *_SHARED_SOURCES)),
-        inside("spec", needs("accessModes", "capacity.storage")),
-        inside("spec", _local_needs_node),
-        at("spec.capacity.storage", _above_zero),
-        at("spec.storageClassName", SUBDOMAIN),
-    ),
-    "StorageClass": rules(
-        provisioner=lambda name: QUALIFIED_NAME(name.lower()) if isinstance(name, str) else None,
-        reclaimPolicy=only("Delete", "Retain"),
-    ),
-    "CSIDriverSpec": rules(
-        fsGroupPolicy=known("File", "None", "ReadWriteOnceWithFSType"),
-        volumeLifecycleModes=known("Ephemeral", "Persistent"),
     ),
 }

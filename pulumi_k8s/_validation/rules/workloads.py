@@ -1,8 +1,7 @@
-"""The kinds that make Pods from a template."""
+"""The kinds that keep Pods running from a template."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from ..findings import Finding, Path
@@ -25,15 +24,13 @@ from .kit import (
     when,
 )
 from .pods import check_mounts
-from .syntax import COUNT_OR_PERCENT, DNS_LABEL, LABELS, UP_TO_ALL, text
+from .syntax import COUNT_OR_PERCENT, DNS_LABEL, LABELS, UP_TO_ALL
 
 _LABELS = ("template", "metadata", "labels")
 _MISMATCH = "the selector does not match the template's labels"
-_CRON_RANGES = ((0, 59), (0, 23), (1, 31), (1, 12), (0, 6))
-_CRON_NAMES = ("", "", "", "jan feb mar apr may jun jul aug sep oct nov dec", "sun mon tue wed thu fri sat")
 
 
-def _mounts(spec: Object) -> list[Finding]:
+def template_mounts(spec: Object) -> list[Finding]:
     pod = get(spec, "template", "spec")
     found = check_mounts(pod, spec.get("volumeClaimTemplates")) if type(pod) is dict else []
     return [finding.under(("template", "spec")) for finding in found]
@@ -60,7 +57,7 @@ def _excludes(requirement: Object, labels: Object) -> bool:
 
 
 @rule
-def _selects_template(spec: Object) -> Iterator[Finding]:
+def labels_match(spec: Object) -> Iterator[Finding]:
     selector, labels = spec.get("selector"), get(spec, *_LABELS)
     if type(selector) is not dict:
         return
@@ -69,7 +66,17 @@ def _selects_template(spec: Object) -> Iterator[Finding]:
         for path, requirement in objects_in(selector, "matchExpressions"):
             if _excludes(requirement, labels or {}):
                 yield Finding(("selector", *path), _MISMATCH, may_be_mended=True)
-    if selector.get("matchLabels") in (None, {}) and is_unset(selector.get("matchExpressions")):
+
+
+@rule
+def _selects_template(spec: Object) -> Iterator[Finding]:
+    yield from labels_match(spec) or ()
+    selector = spec.get("selector")
+    if (
+        type(selector) is dict
+        and selector.get("matchLabels") in (None, {})
+        and is_unset(selector.get("matchExpressions"))
+    ):
         yield missing("`matchLabels` or `matchExpressions`", "An empty selector is not allowed.", ("selector",))
 
 
@@ -80,20 +87,6 @@ def _plain_selector(spec: Object) -> Iterator[Finding]:
     if selector in (None, {}) and labels in (None, {}):
         yield missing("`selector`, or labels on its template")
     yield from _unmatched(selector, labels, ("selector",))
-
-
-@rule
-def _job_ends(spec: Object) -> Iterator[Finding]:
-    pod = get(spec, "template", "spec")
-    if type(pod) is dict and pod.get("restartPolicy") in (None, "", "Always"):
-        problem = "a Job's Pods need `restartPolicy` to be Never or OnFailure"
-        yield Finding(("template", "spec"), problem, may_be_mended=not pod.get("restartPolicy"))
-
-
-def _indexes_are_counted(spec: Object) -> list[Finding] | None:
-    """With neither field, both default to 1."""
-    is_missing = spec.get("completions") is None and is_number(spec.get("parallelism"))
-    return [missing("`completions`")] if is_missing else None
 
 
 def _deadline_after_ready(spec: Object) -> list[Finding] | None:
@@ -109,37 +102,17 @@ def _makes_progress(update: Object) -> list[Finding] | None:
     return None
 
 
-def _is_schedule(schedule: str) -> bool:
-    if schedule.startswith(("@every ", "TZ=", "CRON_TZ=")):
-        return True
-    if schedule.startswith("@"):
-        return schedule[1:] in ("yearly", "annually", "monthly", "weekly", "daily", "midnight", "hourly")
-    fields = schedule.lower().split()
-    return len(fields) == 5 and all(
-        _is_cron_item(item, low, high, names.split())
-        for field, (low, high), names in zip(fields, _CRON_RANGES, _CRON_NAMES, strict=True)
-        for item in filter(None, field.split(","))
-    )
-
-
-def _is_cron_item(item: str, low: int, high: int, names: list[str]) -> bool:
-    match = re.fullmatch(r"(?:[*?](?:-[^/]*)?|\+?(\w+)(?:-\+?(\w+))?)(?:/\+?0*[1-9][0-9]*)?", item, re.ASCII)
-    return match is not None and all(
-        end in names or (end.isdigit() and len(end) < 20 and low <= int(end) <= high) for end in match.groups() if end
-    )
-
-
 _RUNS_FOR_EVER = (
-    _mounts,
+    template_mounts,
     at("template.spec.restartPolicy", only("Always")),
     inside("template.spec", forbids("activeDeadlineSeconds")),
 )
-_HAS_PODS = needs("template.spec")
+HAS_PODS = needs("template.spec")
 _COUNTS = {"replicas": NOT_NEGATIVE, "minReadySeconds": NOT_NEGATIVE}
 
 RULES = {
     "DeploymentSpec": rules(
-        _HAS_PODS,
+        HAS_PODS,
         _selects_template,
         _deadline_after_ready,
         *_RUNS_FOR_EVER,
@@ -149,7 +122,7 @@ RULES = {
     "DeploymentStrategy": rules(when("type", ("Recreate",), forbids("rollingUpdate"))),
     "RollingUpdateDeployment": rules(_makes_progress, maxSurge=COUNT_OR_PERCENT, maxUnavailable=UP_TO_ALL),
     "DaemonSetSpec": rules(
-        _HAS_PODS, _selects_template, *_RUNS_FOR_EVER, minReadySeconds=NOT_NEGATIVE, revisionHistoryLimit=NOT_NEGATIVE
+        HAS_PODS, _selects_template, *_RUNS_FOR_EVER, minReadySeconds=NOT_NEGATIVE, revisionHistoryLimit=NOT_NEGATIVE
     ),
     "DaemonSetUpdateStrategy": rules(
         when(
@@ -159,32 +132,14 @@ RULES = {
             at("rollingUpdate.maxUnavailable", UP_TO_ALL),
         )
     ),
-    "ReplicaSetSpec": rules(_HAS_PODS, _selects_template, *_RUNS_FOR_EVER, **_COUNTS),
-    "ReplicationControllerSpec": rules(_HAS_PODS, _plain_selector, *_RUNS_FOR_EVER, selector=LABELS, **_COUNTS),
-    "StatefulSetSpec": rules(_HAS_PODS, _selects_template, *_RUNS_FOR_EVER, **_COUNTS, serviceName=DNS_LABEL),
+    "ReplicaSetSpec": rules(HAS_PODS, _selects_template, *_RUNS_FOR_EVER, **_COUNTS),
+    "ReplicationControllerSpec": rules(HAS_PODS, _plain_selector, *_RUNS_FOR_EVER, selector=LABELS, **_COUNTS),
+    "StatefulSetSpec": rules(HAS_PODS, _selects_template, *_RUNS_FOR_EVER, **_COUNTS, serviceName=DNS_LABEL),
     "StatefulSetUpdateStrategy": rules(when("type", ("OnDelete",), forbids("rollingUpdate"))),
     "RollingUpdateStatefulSetStrategy": rules(partition=NOT_NEGATIVE),
     "StatefulSetOrdinals": rules(start=NOT_NEGATIVE),
     "StatefulSetPersistentVolumeClaimRetentionPolicy": rules(
         whenDeleted=known("Retain", "Delete"), whenScaled=known("Retain", "Delete")
     ),
-    "PodTemplate": rules(_HAS_PODS, _mounts),
-    "JobSpec": rules(
-        _HAS_PODS,
-        _mounts,
-        _job_ends,
-        when("completionMode", ("Indexed",), _indexes_are_counted),
-        activeDeadlineSeconds=NOT_NEGATIVE,
-        backoffLimit=NOT_NEGATIVE,
-        completions=NOT_NEGATIVE,
-        parallelism=NOT_NEGATIVE,
-        ttlSecondsAfterFinished=NOT_NEGATIVE,
-    ),
-    "CronJobSpec": rules(
-        needs("jobTemplate.spec"),
-        schedule=text("a cron schedule", _is_schedule, 'Write five fields, as in "*/5 * * * *", or one like @hourly.'),
-        startingDeadlineSeconds=NOT_NEGATIVE,
-        successfulJobsHistoryLimit=NOT_NEGATIVE,
-        failedJobsHistoryLimit=NOT_NEGATIVE,
-    ),
+    "PodTemplate": rules(HAS_PODS, template_mounts),
 }

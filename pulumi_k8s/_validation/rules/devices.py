@@ -1,0 +1,33 @@
+"""Dynamic resource allocation: devices, their classes, and claims for them."""
+
+from __future__ import annotations
+
+from .kit import NOT_NEGATIVE, POSITIVE, at_least_one, exactly_one, rules, unique
+from .syntax import DNS_LABEL, DRIVER_NAME, LABEL_VALUE, QUALIFIED_NAME, SUBDOMAIN, text
+
+_POOL_NAME = text(
+    "a pool's name", lambda name: not any(map(SUBDOMAIN, name.split("/"))), "Use DNS names, joined by '/'.", 253
+)
+_REQUEST = {"name": DNS_LABEL, "deviceClassName": SUBDOMAIN}
+_TAINT = rules(key=QUALIFIED_NAME, value=LABEL_VALUE)
+
+RULES = {
+    "DeviceClaim": rules(unique("name", "requests")),
+    "DeviceRequest": rules(exactly_one("exactly", "firstAvailable", formerly=("deviceClassName",)), **_REQUEST),
+    "DeviceSubRequest": rules(**_REQUEST),
+    "ExactDeviceRequest": rules(deviceClassName=SUBDOMAIN),
+    "DeviceTaint": _TAINT,
+    "DeviceToleration": _TAINT,
+    "OpaqueDeviceConfiguration": rules(driver=DRIVER_NAME),
+    "ResourceSliceSpec": rules(
+        at_least_one("nodeName", "nodeSelector", "allNodes", "perDeviceNodeSelection"),
+        unique("name", "devices"),
+        unique("name", "sharedCounters"),
+        driver=DRIVER_NAME,
+        nodeName=SUBDOMAIN,
+    ),
+    "ResourcePool": rules(name=_POOL_NAME, generation=NOT_NEGATIVE, resourceSliceCount=POSITIVE),
+    "Device": rules(name=DNS_LABEL),
+    "CounterSet": rules(name=DNS_LABEL),
+    "DeviceCounterConsumption": rules(counterSet=DNS_LABEL),
+}

@@ -1,0 +1,36 @@
+"""Persistent volumes, their classes and their drivers."""
+
+from __future__ import annotations
+
+from ..findings import Finding
+from .kit import Object, any_case, at, exactly_one, inside, is_set, known, needs, only, rules
+from .syntax import ABOVE_ZERO, DRIVER_NAME, QUALIFIED_NAME, SUBDOMAIN
+from .volumes import ISCSI, SHARED_SOURCES
+
+
+def _local_needs_node(volume: Object) -> list[Finding]:
+    return list(needs("nodeAffinity")(volume) or ()) if is_set(volume.get("local")) else []
+
+
+RULES = {
+    "PersistentVolume": rules(
+        inside("spec", exactly_one("local", *SHARED_SOURCES)),
+        inside("spec", needs("accessModes", "capacity.storage")),
+        inside("spec", _local_needs_node),
+        at("spec.capacity.storage", ABOVE_ZERO),
+        at("spec.storageClassName", SUBDOMAIN),
+    ),
+    "CSIPersistentVolumeSource": rules(driver=DRIVER_NAME),
+    "ISCSIPersistentVolumeSource": ISCSI,
+    "VolumeNodeAffinity": rules(needs("required")),
+    "StorageClass": rules(provisioner=any_case(QUALIFIED_NAME), reclaimPolicy=only("Delete", "Retain")),
+    "CSIDriverSpec": rules(
+        fsGroupPolicy=known("File", "None", "ReadWriteOnceWithFSType"),
+        volumeLifecycleModes=known("Ephemeral", "Persistent"),
+    ),
+    "CSIStorageCapacity": rules(storageClassName=SUBDOMAIN),
+    "VolumeAttachmentSpec": rules(attacher=DRIVER_NAME, nodeName=SUBDOMAIN),
+    "VolumeAttachmentSource": rules(
+        exactly_one("persistentVolumeName", "inlineVolumeSpec"), persistentVolumeName=SUBDOMAIN
+    ),
+}
