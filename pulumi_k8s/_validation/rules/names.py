@@ -15,6 +15,17 @@ _PULUMI_SUFFIX = "-0a1b2c3d"
 _MOST_GENERATED_FROM = 58
 """The server cuts `generateName` to this length, and adds five characters."""
 
+_NAMED_AS_SUBDOMAIN = (
+    *("ConfigMap", "ControllerRevision", "CSIDriver", "CSINode", "CSIStorageCapacity", "CustomResourceDefinition"),
+    *("DaemonSet", "Deployment", "DeviceClass", "DeviceTaintRule", "Endpoints", "EndpointSlice", "FlowSchema"),
+    *("HorizontalPodAutoscaler", "Ingress", "IngressClass", "Job", "Lease", "LimitRange", "MutatingAdmissionPolicy"),
+    *("MutatingAdmissionPolicyBinding", "MutatingWebhookConfiguration", "NetworkPolicy", "Node", "PersistentVolume"),
+    *("PersistentVolumeClaim", "Pod", "PodTemplate", "PriorityClass", "PriorityLevelConfiguration", "ReplicaSet"),
+    *("ReplicationController", "ResourceClaim", "ResourceClaimTemplate", "ResourceQuota", "ResourceSlice"),
+    *("RuntimeClass", "Secret", "ServiceAccount", "ServiceCIDR", "StorageClass", "ValidatingAdmissionPolicy"),
+    *("ValidatingAdmissionPolicyBinding", "ValidatingWebhookConfiguration", "VolumeAttachment"),
+    "VolumeAttributesClass",
+)
 NAMED_AFTER_SPEC = {"APIService": "<version>.<group>", "CustomResourceDefinition": "<plural>.<group>"}
 
 
@@ -28,25 +39,7 @@ def _starts_with_letter(name: object) -> list[Finding] | None:
 _NAMES: dict[str, Rule] = {
     **dict.fromkeys(("Namespace", "StatefulSet"), DNS_LABEL),
     "Service": first_of(DNS_LABEL, _starts_with_letter),
-    **dict.fromkeys(
-        (
-            *("ConfigMap", "ControllerRevision", "CSIDriver", "CSINode", "CSIStorageCapacity"),
-            *("DaemonSet", "Deployment", "DeviceClass", "DeviceTaintRule", "Endpoints", "EndpointSlice", "FlowSchema"),
-            *("CustomResourceDefinition", "HorizontalPodAutoscaler", "Ingress", "IngressClass", "Job", "Lease"),
-            *(
-                "LimitRange",
-                "MutatingAdmissionPolicy",
-                "MutatingAdmissionPolicyBinding",
-                "MutatingWebhookConfiguration",
-            ),
-            *("NetworkPolicy", "Node", "PersistentVolume", "PersistentVolumeClaim", "Pod", "PodTemplate"),
-            *("PriorityClass", "PriorityLevelConfiguration", "ReplicaSet", "ReplicationController", "ResourceClaim"),
-            *("ResourceClaimTemplate", "ResourceQuota", "ResourceSlice", "RuntimeClass", "Secret", "ServiceAccount"),
-            *("ServiceCIDR", "StorageClass", "ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding"),
-            *("ValidatingWebhookConfiguration", "VolumeAttachment", "VolumeAttributesClass"),
-        ),
-        SUBDOMAIN,
-    ),
+    **dict.fromkeys(_NAMED_AS_SUBDOMAIN, SUBDOMAIN),
     "CronJob": subdomain(52),  # the names of its Jobs add 11 characters
     "IPAddress": ADDRESS,
 }
