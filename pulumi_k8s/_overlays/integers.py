@@ -7,10 +7,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from .._validation.findings import Finding, Path, Severity
-
-LARGEST_EXACT = 2**53
-PROBLEM = "an integer beyond 2^53 would be rounded"
-MEND = "Pulumi sends numbers as 64-bit floats. Write it as a string, if the field takes one."
+from .._validation.scalars import LARGEST_EXACT_INTEGER, ROUNDED, ROUNDED_MEND
+from .nodes import documents_in
 
 _LARGEST_INTEGER = 2**64  # Kubernetes itself reads a larger one as a float
 _LONG_INTEGER = r"[-+]?(?:[1-9][0-9_]{15,}|0x[0-9a-fA-F_]{14,})"
@@ -23,34 +21,30 @@ def written_in(text: str) -> list[tuple[int, int]]:
     """The line and the value of each such integer in YAML text."""
     if not re.search(_LONG_INTEGER, text):
         return []
-    import yaml
+    return sorted(found for document in documents_in(text) for found in _written_in_document(document))
 
-    found = []
-    try:
-        for document in yaml.compose_all(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)):
-            waiting, seen, in_crd = [("", document)], set(), False
-            candidates = []
-            while waiting:
-                key, node = waiting.pop()
-                if id(node) in seen:  # an alias
-                    continue
-                seen.add(id(node))
-                if isinstance(node, yaml.MappingNode):
-                    waiting += [(name.value, item) for name, item in node.value]
-                elif isinstance(node, yaml.SequenceNode):
-                    waiting += [("", item) for item in node.value]
-                elif node.tag.endswith(":int") and re.fullmatch(_LONG_INTEGER, node.value):
-                    candidates.append((key, node.start_mark.line + 1, int(node.value.replace("_", ""), 0)))
-                elif (key, node.value) == ("kind", _CRD):
-                    in_crd = True
-            found += [
-                (line, value)
-                for key, line, value in candidates
-                if LARGEST_EXACT < abs(value) <= _LARGEST_INTEGER and not (in_crd and key in _FLOAT_FIELDS)
-            ]
-    except yaml.YAMLError:
-        pass  # the provider judges the syntax
-    return sorted(found)
+
+def _written_in_document(document: Any) -> list[tuple[int, int]]:
+    waiting, seen, in_crd = [("", document)], set(), False
+    candidates = []
+    while waiting:
+        key, node = waiting.pop()
+        if id(node) in seen:  # an alias
+            continue
+        seen.add(id(node))
+        if node.id == "mapping":
+            waiting += [(name.value, item) for name, item in node.value]
+        elif node.id == "sequence":
+            waiting += [("", item) for item in node.value]
+        elif node.tag.endswith(":int") and re.fullmatch(_LONG_INTEGER, node.value):
+            candidates.append((key, node.start_mark.line + 1, int(node.value.replace("_", ""), 0)))
+        elif (key, node.value) == ("kind", _CRD):
+            in_crd = True
+    return [
+        (line, value)
+        for key, line, value in candidates
+        if LARGEST_EXACT_INTEGER < abs(value) <= _LARGEST_INTEGER and not (in_crd and key in _FLOAT_FIELDS)
+    ]
 
 
 def already_rounded(obj: Mapping[str, Any], text: str | None) -> list[Finding]:
@@ -59,16 +53,16 @@ def already_rounded(obj: Mapping[str, Any], text: str | None) -> list[Finding]:
         (path, value)
         for path, value in numbers_in(obj)
         if isinstance(value, float)
-        and LARGEST_EXACT <= abs(value) <= _LARGEST_INTEGER
+        and LARGEST_EXACT_INTEGER <= abs(value) <= _LARGEST_INTEGER
         and not (obj.get("kind") == _CRD and path[-1] in _FLOAT_FIELDS)
     ]
     if not suspects:
         return []
     written = None if text is None else {float(value) for _, value in written_in(text)}
     return [
-        Finding(path, PROBLEM, mend=MEND, severity=Severity.FATAL)
+        Finding(path, ROUNDED, mend=ROUNDED_MEND, severity=Severity.FATAL)
         for path, value in suspects
-        if (abs(value) > LARGEST_EXACT if written is None else value in written)
+        if (abs(value) > LARGEST_EXACT_INTEGER if written is None else value in written)
     ]
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import os
+import re
 
 import pulumi
 
@@ -36,6 +37,17 @@ def matching(pattern: str) -> list[str]:
     if not paths:  # no error: programs list files that only some stacks have
         pulumi.log.warn(f"{find_caller()}: no file matches {pattern!r} in {os.getcwd()}")
     return paths
+
+
+def matching_in_provider(pattern: str) -> list[str]:
+    """As Go matches, for `yaml.v2`: `*` finds hidden files too, `**` is no more than `*`, and `[^a]` negates."""
+    import glob
+    from pathlib import Path
+
+    if is_url(pattern) or not glob.has_magic(pattern):
+        return [pattern]
+    path = Path(re.sub(r"\*+", "*", pattern).replace("[^", "[!"))
+    return sorted(map(str, Path(path.anchor).glob(str(path.relative_to(path.anchor)))))
 
 
 def read(location: str) -> Source:

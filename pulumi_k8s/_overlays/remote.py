@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import os
 from collections.abc import Collection
 from typing import Any
 
@@ -15,9 +16,11 @@ from .._runtime.references import rebuild, register_module
 from .._runtime.resources import RemoteComponent
 from .._tables import SDK, table_of
 from .._validation.findings import Finding, Path, Severity
+from .._validation.scalars import ROUNDED, ROUNDED_MEND
 from . import integers
 from .errors import ManifestError
 from .keys import key_of, no_such_key
+from .reading import is_url, matching_in_provider, read
 from .secret_data import mark_secret_data
 
 _Unknown = type(pulumi.UNKNOWN)
@@ -114,28 +117,33 @@ class _RemoteInputs(Inputs):
         for index, obj in enumerate(objects if isinstance(objects, list) else ()):
             mark_secret_data(obj, encoder, ("objs", index))
         self._has_only_added_secrets = bool(encoder.secrets) and not had_secrets
-        for path, place, text in self._yaml_texts():
-            encoder.findings += [
-                Finding(path, f"{place}{line}: {integers.PROBLEM}", mend=integers.MEND, severity=Severity.FATAL)
-                for line, _ in integers.written_in(text)
-            ]
+        if isinstance(text := self._wire.get("yaml"), str):
+            encoder.findings += _large_integers(("yaml",), "line ", text)
+        if isinstance(file := self._wire.get("file"), str):
+            encoder.findings += _check_file(("file",), file)
+        patterns = self._wire.get("files")
+        for index, pattern in enumerate(patterns if isinstance(patterns, list) else ()):
+            if isinstance(pattern, str):
+                encoder.findings += _check_pattern(("files", index), pattern)
 
-    def _yaml_texts(self) -> list[tuple[Path, str, str]]:
-        """The YAML that is at hand. URLs, and files that cannot be read, are left to the provider."""
-        from glob import glob
 
-        from .reading import is_url, read
+def _check_pattern(path: Path, pattern: str) -> list[Finding]:
+    files = matching_in_provider(pattern)
+    if not files:  # the provider says nothing of it
+        return [Finding(path, f"no file matches it in {os.getcwd()}", pattern, severity=Severity.WARNING)]
+    return [finding for file in files for finding in _check_file(path, file)]
 
-        wire = self._wire
-        texts: list[tuple[Path, str, str]] = []
-        if isinstance(wire.get("yaml"), str):
-            texts.append((("yaml",), "line ", wire["yaml"]))
-        files = wire["files"] if isinstance(wire.get("files"), list) else []
-        patterns: list[tuple[Path, Any]] = [(("files", index), each) for index, each in enumerate(files)]
-        for path, pattern in [*patterns, (("file",), wire.get("file"))]:
-            for file in glob(pattern) if isinstance(pattern, str) and not is_url(pattern) else ():
-                try:
-                    texts.append((path, f"{file}:", read(file).text or ""))
-                except ManifestError:
-                    continue
-        return texts
+
+def _check_file(path: Path, file: str) -> list[Finding]:
+    """URLs, and files that cannot be read, are left to the provider."""
+    try:
+        return [] if is_url(file) else _large_integers(path, f"{file}:", read(file).text or "")
+    except ManifestError:
+        return []
+
+
+def _large_integers(path: Path, place: str, text: str) -> list[Finding]:
+    return [
+        Finding(path, f"{place}{line}: {ROUNDED}", mend=ROUNDED_MEND, severity=Severity.FATAL)
+        for line, _ in integers.written_in(text)
+    ]

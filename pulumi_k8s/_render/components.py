@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-import glob
 import json
 import os
-import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from pulumi_k8s_generator.yamlio import YamlError
 
-from .._overlays.reading import is_url, matching, read
+from .._overlays.reading import matching_in_provider, read
 from . import helm, tools
 from .errors import RenderError, at
 from .objects import fill_namespaces, metadata_of
@@ -59,7 +56,8 @@ def children_of(
     if token == _DIRECTORY:
         objects = tools.kustomize(plain["directory"], warn, with_helm=True)
     else:
-        paths = [plain["file"]] if token == _FILE else [p for each in plain.get("files") or () for p in _matching(each)]
+        matched = [path for pattern in plain.get("files") or () for path in matching_in_provider(pattern)]
+        paths = [plain["file"]] if token == _FILE else matched
         sources = map(read, dict.fromkeys(paths))
         objects = [obj for source in sources for obj in tools.decode(source.text or "", source.name, warn)]
         written = tools.decode(plain.get("yaml") or "", "yaml", warn)
@@ -92,11 +90,3 @@ def flattened(items: Any, place: str) -> Iterator[dict[str, Any]]:
             yield from flattened(fields["items"], f"{place}[{index}].items")
         else:
             yield fields | head
-
-
-def _matching(pattern: str) -> list[str]:
-    """As Go matches: `*` finds hidden files too, `**` is no more than `*`, and `[^a]` negates."""
-    if is_url(pattern) or not glob.has_magic(pattern):
-        return [pattern]
-    path = Path(re.sub(r"\*+", "*", pattern).replace("[^", "[!"))
-    return sorted(map(str, Path(path.anchor).glob(str(path.relative_to(path.anchor))))) or matching(pattern)

@@ -13,7 +13,10 @@ from .findings import Finding, Path, Severity
 SHORTEST_OUTPUT_TEXT = len("<pulumi.output.Output object at 0x>")
 """A shorter string cannot hold what formatting an Output gives."""
 
-_LARGEST_EXACT_INTEGER = 2**53
+LARGEST_EXACT_INTEGER = 2**53
+ROUNDED = "an integer beyond 2^53 would be rounded"
+ROUNDED_MEND = "Pulumi sends numbers as 64-bit floats. Write it as a string, if the field takes one."
+
 _INTEGER_BITS = {"int32": 32, "int64": 64}
 _QUANTITY = r"\s*[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?\s*"
 _BASE64 = r"[A-Za-z0-9+/]*={0,2}"
@@ -71,9 +74,8 @@ def check_scalar(value: str | float, shape: Shape | None, path: Path) -> Finding
     elif isinstance(value, float):
         if not math.isfinite(value):
             return Finding(path, "a finite number is needed", value, severity=Severity.FATAL)
-    elif abs(value) > _LARGEST_EXACT_INTEGER:
-        mend = "Pulumi sends numbers as 64-bit floats. Write it as a string, if the field takes one."
-        return Finding(path, "an integer beyond 2^53 would be rounded", value, mend, severity=Severity.FATAL)
+    elif abs(value) > LARGEST_EXACT_INTEGER:
+        return Finding(path, ROUNDED, value, ROUNDED_MEND, severity=Severity.FATAL)
     return check_shape(value, shape, path)
 
 
@@ -145,7 +147,7 @@ def _check_number(value: float, shape: Shape, path: Path) -> Finding | None:
         return Finding(path, f"must be {'above' if limits.get('exclusiveMinimum') else 'at least'} {low}", value)
     if high is not None and (value > high or (value == high and limits.get("exclusiveMaximum"))):
         return Finding(path, f"must be {'below' if limits.get('exclusiveMaximum') else 'at most'} {high}", value)
-    if step and abs(value) < _LARGEST_EXACT_INTEGER and not math.isclose(value / step, round(value / step)):
+    if step and abs(value) < LARGEST_EXACT_INTEGER and not math.isclose(value / step, round(value / step)):
         return Finding(path, f"must be a multiple of {step}", value)
     return None
 

@@ -112,3 +112,11 @@ def test_an_unknown_provider_setting_is_a_warning():
     (warning,) = run(lambda: k8s.Provider("p", helm_release_settings=settings) and None).warnings
     assert "Provider: helm_release_settings has no setting 'plugin_path', so it is ignored." in warning
     assert "plugins_path" in warning
+
+
+def test_a_glob_that_the_provider_will_not_match_is_named(folder):
+    (folder / ".hidden.yaml").write_text("")
+    (warning,) = run(lambda: k8s.yaml.v2.ConfigGroup("g", files=["*.yaml", "absent/*.yaml"])).warnings
+    assert "files[1]" in warning
+    assert "absent/*.yaml" in warning
+    assert f"no file matches it in {folder}" in warning
