@@ -80,7 +80,7 @@ class Annotations:
         also: list[Ref] = []
         type_ = None if ref.builtin else self._plan.types[ref.token].model
         if type_ is None:
-            if ref.token.name.endswith("MetaPatch"):  # the only Patch types that a CRD package borrows
+            if ref.token.name.endswith("Patch"):  # no plain type that a package borrows ends so
                 also.append(Ref(ref.token.named(ref.token.name.removesuffix("Patch")), builtin=True))
         else:
             also += [Ref(type_.patch_of)] if type_.patch_of else []

@@ -13,7 +13,7 @@ from ..model.node import Node
 from ..model.tokens import LIST_META, OBJECT_META
 from .schema_nodes import ANY, SchemaReader, ref_of
 
-_GVK = "x-kubernetes-group-version-kind"
+GVK = "x-kubernetes-group-version-kind"
 _REF_PREFIXES = ("#/definitions/", "#/$defs/", "#/components/schemas/")
 _METHODS = ("get", "put", "post", "patch", "delete")
 _API = "io.k8s.api."  # here, an object without properties is an empty struct; elsewhere it is free JSON
@@ -50,7 +50,7 @@ def served_scopes(documents: Mapping[str, object]) -> dict[Token, bool]:
 def marked_operations(root: Node) -> Iterator[tuple[str, str, Node]]:
     """The path, the method and the group-version-kind marker of each operation on a kind."""
     for path, item in root["paths"].entries():
-        yield from ((path, method, item[method][_GVK]) for method in _METHODS if item[method][_GVK])
+        yield from ((path, method, item[method][GVK]) for method in _METHODS if item[method][GVK])
 
 
 def definitions(root: Node) -> list[tuple[str, Node]]:
@@ -70,7 +70,7 @@ def _marked_token(marker: Node) -> Token:
 
 def _own_gvk(name: str, definition: Node) -> Token | None:
     """None also for DeleteOptions and the like, which every group shares."""
-    markers = definition[_GVK].items()
+    markers = definition[GVK].items()
     if name == f"{_META}.Status":  # 1.26 to 1.30 mark it as a kind of resource.k8s.io too
         markers = [marker for marker in markers if not marker["group"].text()]
     return _marked_token(markers[0]) if len(markers) == 1 else None

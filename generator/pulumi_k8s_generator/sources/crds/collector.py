@@ -14,6 +14,7 @@ from ...model.node import Node
 from ...yamlio import Document, kubernetes_objects
 from ..kinds import builtin_groups
 from ..openapi import read_openapi
+from .borrowing import borrowable_types
 from .definitions import CRD_GROUP, CRD_KIND, ServedVersion, served_versions
 from .likeness import BuiltinTypes
 from .modules import choose_modules
@@ -89,7 +90,7 @@ class Collector:
         custom = {token for token in kinds if token.group not in self._builtin_groups}
         if self._keep_builtin_kinds or not custom:
             return only_kinds(package, kinds, ())
-        return only_kinds(package, custom, self._sdk.types.keys())
+        return only_kinds(package, custom, borrowable_types(self._sdk))
 
     def _read(self, versions: list[ServedVersion]) -> Package:
         by_module: dict[str, list[ServedVersion]] = defaultdict(list)

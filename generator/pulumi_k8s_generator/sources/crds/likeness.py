@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from ...model import ListOf, MapOf, ObjectType, Package, Property, Ref, Scalar, Shape, Token, refs_in
+from .borrowing import given_fields
 
 _EMBEDDED_MODULES = frozenset(
     {
@@ -23,19 +24,12 @@ class BuiltinTypes:
         self._types: dict[Token, ObjectType] = {}
         self._by_holder: dict[str, set[Token]] = defaultdict(set)
         self._by_field: dict[tuple[str, str], list[Token]] = defaultdict(list)
-        kinds = [sdk.types[kind.type] for token, kind in sdk.kinds.items() if token.module in _EMBEDDED_MODULES]
-        waiting = [prop for kind in kinds for prop in kind.properties]
-        while waiting:
-            prop = waiting.pop()
-            if prop.name == "status":  # only what a program gives has both Args and PatchArgs
-                continue
-            for ref in refs_in(prop.shape):
-                self._by_holder[prop.name].add(ref.token)
-                if ref.token not in self._types:
-                    type_ = self._types[ref.token] = sdk.types[ref.token]
-                    waiting += type_.properties
-                    for field in type_.properties:
-                        self._by_field[_outline(field)].append(ref.token)
+        for prop, token in given_fields(sdk, (token for token in sdk.kinds if token.module in _EMBEDDED_MODULES)):
+            self._by_holder[prop.name].add(token)
+            self._types[token] = sdk.types[token]
+        for token, type_ in self._types.items():
+            for field in type_.properties:
+                self._by_field[_outline(field)].append(token)
 
     def mark(self, types: Iterable[ObjectType], kinds: Iterable[Token]) -> dict[Token, ObjectType]:
         """The same types, with `like` set on those that are not kinds."""

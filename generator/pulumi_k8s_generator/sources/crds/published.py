@@ -9,10 +9,8 @@ from typing import Any
 from ...model import ObjectType, Package, Ref, Token, map_refs, refs_in
 from ...model.node import Node
 from ...model.tokens import LIST_META, PACKAGE
-from ..openapi import definitions
+from ..openapi import GVK, definitions
 from .definitions import ServedVersion, is_custom
-
-_GVK = "x-kubernetes-group-version-kind"
 
 
 def is_package_schema(value: Mapping[str, Any]) -> bool:
@@ -22,7 +20,7 @@ def is_package_schema(value: Mapping[str, Any]) -> bool:
 def is_openapi(value: Mapping[str, Any]) -> bool:
     """Not true of just any JSON Schema, such as a chart's values.schema.json."""
     named = value.get("definitions") or value.get("$defs")
-    has_kinds = isinstance(named, dict) and any(isinstance(entry, dict) and _GVK in entry for entry in named.values())
+    has_kinds = isinstance(named, dict) and any(isinstance(entry, dict) and GVK in entry for entry in named.values())
     return has_kinds or "swagger" in value or "openapi" in value
 
 
@@ -37,7 +35,7 @@ def published_crds(documents: Mapping[str, object], package: Package) -> Iterato
     for source, document in documents.items():
         root = Node(document, source)
         for _, node in definitions(root):
-            marker = node[_GVK].at(0)
+            marker = node[GVK].at(0)
             token = Token.of(marker["group"].text(), marker["version"].text(), marker["kind"].text())
             fields = node["properties"].entries()
             in_place = not any(_has_ref(field.value) for name, field in fields if name != "metadata")
