@@ -100,8 +100,11 @@ def check_shape(value: str | float, shape: Shape | None, path: Path) -> Finding 
 
 
 def is_status(path: Path) -> bool:
-    """The server decodes a status that it is sent, and then drops it unjudged."""
-    return "status" in path
+    """The server decodes an object's status, and then drops it unjudged. Not so a field of that name in a spec."""
+    if "status" not in path:
+        return False
+    holder = path[: path.index("status")]
+    return not holder or holder[-2:-1] in (("items",), ("volumeClaimTemplates",))
 
 
 def check_count(count: int, limits: Mapping[str, Any], unit: str, path: Path) -> Finding | None:

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from pulumi_k8s._cli._sources import load_sources
+from pulumi_k8s._cli.main import main
 from pulumi_k8s_generator.model.dump import dumps
 from tests.support.crds import AWKWARD, TEXT, crd, files_in, generate, generate_and_import, obj, on_path, save
 from tests.support.monitor import run
@@ -157,6 +158,18 @@ def test_a_package_inside_another_is_not_harmed_by_it(tmp_path, widget, error_of
     assert "the module more would shadow out/crds/more" in error_of(widget, "--module", "example.com=more")
     assert "out/crds/example is a module of another generated package" in error_of(widget, name="crds.example")
     assert files_in(tmp_path / "out") == before
+
+
+def test_a_field_named_status_in_a_spec_is_checked(tmp_path, capsys):
+    status = obj(code={"type": "integer", "maximum": 599})
+    definition = crd(obj(status=status))
+    definition["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["status"] = status
+    wrong = {"status": {"code": 600}}
+    manifest = {"apiVersion": "example.com/v1", "kind": "Widget", "metadata": {"name": "w"}, "spec": wrong, **wrong}
+    files = str(save(tmp_path / "w.yaml", manifest)), str(save(tmp_path / "crd.yaml", definition))
+    assert main(["validate", files[0], "--crds", files[1]]) == 1
+    printed = "".join(capsys.readouterr())
+    assert "spec.status.code: must be at most 599" in printed and "1 error" in printed
 
 
 def test_a_field_beside_spec_needs_a_name(tmp_path, error_of):
