@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import locale
 import os
 import re
 
@@ -20,6 +21,7 @@ _MARKS = (
     (codecs.BOM_UTF32_BE, "utf-32"),
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8"),
 )
 
 
@@ -55,7 +57,7 @@ def read(location: str) -> Source:
         return _read_url(location)
     try:
         with open(location, "rb") as file:
-            return decode_text(location, file.read())
+            return decode_text(location, file.read(), fallback=locale.getpreferredencoding(False))
     except FileNotFoundError:
         where = "" if os.path.isabs(location) else f" in {os.getcwd()}"
         raise MissingFileError(f"{find_caller()}: there is no file {location!r}{where}") from None
@@ -73,19 +75,31 @@ def _read_url(url: str) -> Source:
         answer = download(url, Limits(SILENCE_SECONDS, may_leave_https=True))  # as pulumi_kubernetes may
     except DownloadError as error:
         raise ManifestError(f"{find_caller()}: cannot read {name}: {error}") from None
-    return decode_text(name, answer.body, answer.charset)
+    return decode_text(name, answer.body, answer.charset, fallback="latin-1")
 
 
-def decode_text(name: str, data: bytes, charset: str | None = None) -> Source:
-    encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None)
-    if encoding is None and b"\0" in data[:2]:  # UTF-16 with no mark; YAML begins with an ASCII character
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    encoding = encoding or ("utf-8" if data.startswith(codecs.BOM_UTF8) else charset or "utf-8")
+def decode_text(name: str, data: bytes, charset: str | None = None, fallback: str = "utf-8") -> Source:
+    """`fallback` is what pulumi_kubernetes reads it as, for text that names no encoding and is not UTF-8."""
+    named = _encoding_shown_by(data) or charset
     try:
-        text = data.decode(encoding)
+        text = data.decode(named or "utf-8")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise ManifestError(f"{name}:{line}: this is not {encoding.upper()} text. Save it as UTF-8.") from None
+        problem = f"{name}:{line}: this is not {(named or 'utf-8').upper()} text. Save it as UTF-8."
+        if named or codecs.lookup(fallback).name in ("utf-8", "ascii"):
+            raise ManifestError(problem) from None
+        pulumi.log.warn(f"{problem} It is read as {fallback}.")
+        return decode_text(name, data, fallback)
     except LookupError:
-        return decode_text(name, data)
+        return decode_text(name, data, fallback=fallback)
     return Source(name, text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def _encoding_shown_by(data: bytes) -> str | None:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    # With no mark, the zero bytes tell: YAML begins with an ASCII character.
+    if b"\0" not in data[:2]:
+        return None
+    return f"utf-{32 if data[:4].count(0) == 3 else 16}-{'be' if data[0] == 0 else 'le'}"

@@ -22,6 +22,8 @@ SAVED = {
     "UTF-16 BE": codecs.BOM_UTF16_BE + TEXT.encode("utf-16-be"),
     "UTF-16 with no mark": TEXT.encode("utf-16-le"),
     "UTF-32": TEXT.encode("utf-32"),
+    "UTF-32 with no mark": TEXT.encode("utf-32-le"),
+    "UTF-32 BE with no mark": TEXT.encode("utf-32-be"),
 }
 
 
@@ -48,7 +50,8 @@ def test_a_file_as_people_save_it(how, folder, server):
     assert text_of(folder / "a.yaml") == text_of(f"{server.url}/a.yaml") == TEXT
 
 
-def test_what_cannot_be_read_is_named(folder):
+def test_what_cannot_be_read_is_named(folder, monkeypatch):
+    monkeypatch.setattr("locale.getpreferredencoding", lambda *_: "UTF-8")
     (folder / "old.yaml").write_bytes(TEXT.encode("cp1252"))
     assert error_of("old.yaml") == "old.yaml:6: this is not UTF-8 text. Save it as UTF-8."
     assert f"there is no file 'absent.yaml' in {folder}" in error_of("absent.yaml")
@@ -56,6 +59,17 @@ def test_what_cannot_be_read_is_named(folder):
     assert "needs a path or a URL" in error_of(None)
     with pytest.raises(FileNotFoundError, match=r"test_reading.py:\d+: there is no file 'absent.yaml'"):
         text_of("absent.yaml")
+
+
+def test_text_that_is_not_utf8_is_read_as_the_official_sdk_does_with_a_warning(folder, server, monkeypatch):
+    monkeypatch.setattr("locale.getpreferredencoding", lambda *_: "cp1252")  # as on Windows
+    (folder / "old.yaml").write_bytes(TEXT.encode("cp1252"))
+    latin = TEXT.replace("€", "£")
+    server.pages["/old.yaml"] = 200, {"Content-Type": "text/plain"}, latin.encode("latin-1")
+    for location, text in (("old.yaml", TEXT), (f"{server.url}/old.yaml", latin)):
+        recording = run(lambda location=location: k8s.yaml.ConfigFile("f", location) and None)
+        assert recording.invokes[0]["args"]["text"] == text
+        assert recording.warnings[0].startswith(f"{location}:6: this is not UTF-8 text. Save it as UTF-8. It is read")
 
 
 def test_globs(folder):
