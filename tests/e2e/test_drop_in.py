@@ -137,3 +137,14 @@ def test_changing_the_import_changes_nothing(stack, namespace, deployed_by, othe
     assert result.outputs == {"widget": "first", "from_file": "file", "from_chart": {"greeting": "12"}}
     for imports in others:
         assert_no_changes(project, imports)
+
+
+def test_resources_that_are_exported_whole_give_the_same_outputs(stack, namespace):
+    """Apart from the test above, as a preview shows such outputs as changed with any SDK."""
+    program = PROGRAM + 'pulumi.export("whole", [widget, web, chart, file])'
+    project = stack(program.format(imports=OFFICIAL), files=FILES, config={"namespace": namespace})
+    before = project.up().outputs
+    assert before["whole"][0]["kind"] == "Widget"
+    assert before["whole"][0].pop("api_version") is None  # to the engine, the same as absent
+    project.set_program(program.format(imports=OURS))
+    assert project.up(expect_no_changes=True).outputs == before
