@@ -69,7 +69,7 @@ def _unexplained(findings: Iterable[Finding], walker: Walker) -> Iterator[Findin
 
 def _check_api_version(spec: ResourceSpec, kube_version: str | None) -> list[Finding]:
     lifespan, what = spec.lifespan, f"{spec.api_version} {spec.kind}"
-    if lifespan is None or spec.kind == "Status":  # every release has it, though some leave it out of their OpenAPI
+    if lifespan is None:
         return []
     is_switched_off = lifespan.removed == "1.18" and spec.api_version in _SWITCHED_OFF_EARLIER
     note = ", and has not been served by default since 1.16" * is_switched_off

@@ -30,7 +30,11 @@ class Field(NamedTuple):
 def modules():
     """Every module, by its dotted path below the package."""
     names = [found.name for found in pkgutil.walk_packages(THEIRS.__path__, f"{THEIRS.__name__}.")]
-    return {name.partition(".")[2]: importlib.import_module(name) for name in (THEIRS.__name__, *names)}
+    modules = {}
+    for name in (THEIRS.__name__, *names):
+        module = modules[name.partition(".")[2]] = importlib.import_module(name)
+        dir(module)  # loads a lazy package; otherwise its first submodule would replace the class of that name
+    return modules
 
 
 @cache
