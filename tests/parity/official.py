@@ -33,7 +33,9 @@ def modules():
     modules = {}
     for name in (THEIRS.__name__, *names):
         module = modules[name.partition(".")[2]] = importlib.import_module(name)
-        dir(module)  # loads a lazy package; otherwise its first submodule would replace the class of that name
+        hasattr(
+            module, "anything"
+        )  # loads a lazy package, whose first submodule would else hide its class
     return modules
 
 
