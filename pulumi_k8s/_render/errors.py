@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import asyncio
 import re
 import sys
 import traceback
@@ -38,6 +39,8 @@ def raising_line(error: BaseException) -> str | None:
     if isinstance(error, SyntaxError) and error.filename and error.lineno:
         return str(Caller(error.filename, error.lineno))
     frames = [(frame, line) for frame, line in traceback.walk_tb(error.__traceback__) if is_users(frame)]
+    if not frames and isinstance(error, asyncio.CancelledError) and error.__context__:
+        return raising_line(error.__context__)  # Python 3.10 raises a new one out of each task
     own = [(frame, line) for frame, line in frames if "-packages" not in frame.f_code.co_filename] or frames
     return str(Caller(own[-1][0].f_code.co_filename, own[-1][1])) if own else None
 

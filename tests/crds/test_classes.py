@@ -79,7 +79,11 @@ def test_awkward_keys_arrive_as_the_crd_spells_them_and_come_back(v1, form):
         return v1.Gadget("g", spec={"size": 1, "names": names})
 
     assert sent(make)["object"]["spec"]["names"] == wire
-    assert read_back(make, lambda g: g.spec.apply(lambda s: {n: getattr(s.names, n) for n in python})) == python
+    # Older releases of Pulumi drop keys that begin with two underscores from the outputs of any resource.
+    kept = read_back(lambda: pulumi.CustomResource("a:b:C", "c", {"names": wire}), lambda c: c.names)
+    assert wire.keys() - kept.keys() <= {"__class__"}
+    typed = read_back(make, lambda g: g.spec.apply(lambda s: {n: getattr(s.names, n) for n in python}))
+    assert typed == {name: kept.get(key) for name, key in python.items()}
     assert read_back(make, lambda g: g.spec.names.proxy_url_) == "proxyUrl"
 
 

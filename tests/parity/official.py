@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import pulumi
 import pulumi_kubernetes
+import typing_extensions
 from pulumi import _types
 
 import pulumi_k8s
@@ -33,9 +34,7 @@ def modules():
     modules = {}
     for name in (THEIRS.__name__, *names):
         module = modules[name.partition(".")[2]] = importlib.import_module(name)
-        hasattr(
-            module, "anything"
-        )  # loads a lazy package, whose first submodule would else hide its class
+        hasattr(module, "anything")  # loads a lazy package, whose first submodule would else hide its class
     return modules
 
 
@@ -92,4 +91,4 @@ def forms_of(hint):
     if origin in (typing.Union, types.UnionType):
         return tuple(form for member in typing.get_args(hint) for form in forms_of(member))
     is_plumbing = origin in (Awaitable, pulumi.Output) or hint in (pulumi.Output, type(None))
-    return () if is_plumbing or isinstance(hint, typing.ForwardRef) or typing.is_typeddict(hint) else (hint,)
+    return () if is_plumbing or isinstance(hint, typing.ForwardRef) or typing_extensions.is_typeddict(hint) else (hint,)

@@ -4,13 +4,13 @@ import ast
 import enum
 import importlib.util
 import inspect
-import typing
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 import pulumi
 import pytest
+import typing_extensions
 
 from tests.parity import official
 from tests.parity.official import OURS, THEIRS
@@ -86,7 +86,7 @@ def calls_of(value):
     """The official constructor and methods, by name."""
     if inspect.isfunction(value):
         return {"": call_of(value)}
-    if issubclass(value, enum.Enum) or typing.is_typeddict(value):
+    if issubclass(value, enum.Enum) or typing_extensions.is_typeddict(value):
         return {}
     calls = {
         name: call_of(getattr(value, name))
@@ -103,7 +103,7 @@ def is_generated(value):
 def members_of(value):
     if inspect.isfunction(value):
         return set()
-    if typing.is_typeddict(value):
+    if typing_extensions.is_typeddict(value):
         return set(value.__annotations__)
     if issubclass(value, enum.Enum):
         return set(value.__members__)
@@ -116,7 +116,7 @@ def members_of(value):
 def test_the_walk_finds_the_whole_official_sdk():
     classes = [value for _, _, value in distinct() if inspect.isclass(value)]
     assert sum(issubclass(cls, pulumi.Resource) for cls in classes) == 549 + 12
-    assert sum(map(typing.is_typeddict, classes)) == 1925
+    assert sum(map(typing_extensions.is_typeddict, classes)) == 1925
     assert sum(cls.__module__.endswith(".outputs") for cls in classes) == 2163
 
 
@@ -166,7 +166,7 @@ def lacks_at_run_time(theirs, ours):
         yield "has another pulumi_type"
     if issubclass(theirs, enum.Enum) and any(ours[member.name].value != member.value for member in theirs):
         yield "has other values"
-    if typing.is_typeddict(theirs) and (demanded := ours.__required_keys__ - required_keys(theirs)):
+    if typing_extensions.is_typeddict(theirs) and (demanded := ours.__required_keys__ - required_keys(theirs)):
         yield f"alone requires {sorted(demanded)}"
 
 
@@ -243,7 +243,7 @@ def lacks_in_source(theirs, node, module):
         forms = [ours.positional for ours in overloads]
         if name == "__init__" and is_generated(theirs) and ["resource_name", "args", "opts"] not in forms:
             yield "lacks the form (resource_name, args, opts)"
-    if typing.is_typeddict(theirs):
+    if typing_extensions.is_typeddict(theirs):
         required = {name for name, (each,) in members.items() if "Required[" in ast.unparse(each.annotation)}
         yield from (f"alone requires {name}" for name in required - required_keys(theirs))
 
