@@ -30,6 +30,7 @@ schema: $(INSTALLED) ## write schema.json from Kubernetes' OpenAPI
 
 test: $(INSTALLED) ## run the tests that need no Pulumi CLI
 	$(BIN)/python -m tools.toolchain control-plane
+	$(BIN)/python -m tools.schema --check
 	$(BIN)/python -m pytest -q -m 'not e2e'
 
 e2e: $(INSTALLED) ## run the tests with the real engine and provider
