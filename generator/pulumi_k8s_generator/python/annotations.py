@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from ..model import Kind, ListOf, MapOf, OneOf, Property, Ref, Scalar, Shape, refs_in
+from .names import class_name, unused
 from .plan import Field, Module, Plan
 from .writer import Writer
 from .written import SDK
@@ -31,6 +32,8 @@ class Annotations:
         self._writer = writer
         self._in_outputs = in_outputs
         self._hidden: set[str] = set()
+        self._aliases: dict[str, str] = {}
+        self._alias_names: set[str] = set()
 
     def enter_class(self, fields: Iterable[Field]) -> None:
         """A field named `int` hides the builtin within its class."""
@@ -43,9 +46,19 @@ class Annotations:
         return self._writer.name("typing", "Any")
 
     def input(self, prop: Property, *, optional: bool) -> str:
+        """Ask before opening the class: an alias is written on first use, so that a checker reads each type once."""
         if prop.const:
-            return self._wrap(self._literal([prop.const, None] if optional else [prop.const]))
-        return self._input(prop.shape, optional)
+            text = self._wrap(self._literal([prop.const, None] if optional else [prop.const]))
+        else:
+            text = self._input(prop.shape, optional)
+            if isinstance(prop.shape, Scalar) and (prop.shape.enum or prop.shape.type == "any"):
+                return text  # a hover should show an enum's values
+        if text not in self._aliases:
+            stem = f"{class_name(prop.const)}Literal" if prop.const else self._described(prop.shape)
+            name = self._aliases[text] = unused(f"_{'Optional' * optional}{stem}Input", self._alias_names)
+            self._alias_names.add(name)
+            self._writer.line(f"{name}: {self._writer.name('typing', 'TypeAlias')} = {text}")
+        return self._aliases[text]
 
     def output(self, prop: Property) -> str:
         text = self._literal([prop.const]) if prop.const else self._output(prop.shape)
@@ -58,6 +71,15 @@ class Annotations:
         """For the base of a List: what an item is given as, and the class of its resource."""
         resource = next(each for each in self._module.resources if each.model.token == kind.token)
         return f"{self._object_input(Ref(kind.type))} | {resource.args_name}, {resource.name}"
+
+    def _described(self, shape: Shape) -> str:
+        if isinstance(shape, Ref):
+            return self._plan.locate(shape)[1]
+        if isinstance(shape, OneOf):
+            return "Or".join(map(self._described, shape.members))
+        if isinstance(shape, Scalar):
+            return class_name(shape.type)
+        return self._described(shape.item) + ("List" if isinstance(shape, ListOf) else "Map")
 
     def _input(self, shape: Shape, optional: bool = False) -> str:
         none = " | None" if optional else ""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from ..model import NamedEnum, Ref, Role
+from ..model import NamedEnum, Ref, Role, Token, refs_in
 from .annotations import Annotations
 from .plan import Field, Module, Plan, PlannedResource, PlannedType
 from .tables import enum_members
@@ -26,21 +26,21 @@ def module_stub(plan: Plan, module: Module, submodules: Iterable[str]) -> str:
     classes = _InputClasses(writer, Annotations(plan, module, writer, in_outputs=False))
     for name, enum in module.enums.items():
         classes.enum(name, enum)
-    for resource in module.resources:
-        classes.args(resource.args_name, f"The arguments of {resource.name}.", resource.inputs, resource.open)
-        classes.resource(resource)
-    for type_ in module.types:
+    for type_ in _dependencies_first(module):
         if type_.is_input:
             classes.args(f"{type_.name}Args", type_.model.description, type_.fields, type_.model.open)
             classes.typed_dict(type_)
             _other_names(writer, module, type_, "Args", "ArgsDict")
+    for resource in module.resources:
+        classes.args(resource.args_name, f"The arguments of {resource.name}.", resource.inputs, resource.open)
+        classes.resource(resource)
     return writer.text()
 
 
 def outputs_stub(plan: Plan, module: Module) -> str:
     writer = Writer()
     types = Annotations(plan, module, writer, in_outputs=True)
-    for type_ in module.types:
+    for type_ in _dependencies_first(module):
         if not type_.is_output:
             continue
         types.enter_class(type_.fields)
@@ -56,6 +56,23 @@ def outputs_stub(plan: Plan, module: Module) -> str:
                 writer.docstring(field.prop.description)
         _other_names(writer, module, type_, "")
     return writer.text()
+
+
+def _dependencies_first(module: Module) -> list[PlannedType]:
+    """One forward reference makes mypy analyse the whole module again. A Patch type stays beside its plain type."""
+    families: dict[Token, list[PlannedType]] = {}
+    for type_ in module.types:
+        families.setdefault(type_.model.patch_of or type_.model.token, []).append(type_)
+    ordered: list[PlannedType] = []
+    # No recursion: a chain of types may be longer than Python's stack.
+    waiting: list[Token | list[PlannedType]] = list(reversed(families))
+    while waiting:
+        step = waiting.pop()
+        if isinstance(step, list):
+            ordered += step
+        elif family := families.pop(step, None):
+            waiting += [family, *(ref.token for field in family[0].fields for ref in refs_in(field.prop.shape))]
+    return ordered
 
 
 def _other_names(writer: Writer, module: Module, type_: PlannedType, *suffixes: str) -> None:
